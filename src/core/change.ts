@@ -1,0 +1,70 @@
+import type { Commit, FileDiff, ObjectId } from "./repo.js";
+
+export type Side = "head" | "base";
+
+/** What a file is for. The first six are reviewed; the others are skipped and listed. */
+export type Role =
+  | "source"
+  | "test"
+  | "workflow"
+  | "manifest"
+  | "config"
+  | "instructions"
+  | "docs"
+  | "lock"
+  | "binary"
+  | "lfs"
+  | "symlink"
+  | "submodule"
+  | "vendored"
+  | "generated"
+  | "env"
+  | "ignored";
+
+export interface ChangedFile extends FileDiff {
+  role: Role;
+  /** Why no model needs to read this file. */
+  skip?: string;
+  /** Why a file that needs a review can't be given one, and the remedy. It makes the review incomplete. */
+  unreadable?: string;
+}
+
+/** The commits of a review. Nothing that happens to a ref afterwards changes them. */
+export interface Frozen {
+  /** The merge base. */
+  base: ObjectId;
+  /** Uncommitted work is frozen as a commit too, outside the user's repository. */
+  head: ObjectId;
+  /** The tip of the base branch, where settings, guidelines and custom lanes are read. */
+  policy: ObjectId;
+  /** True when `head` holds work that is in no commit of the user's. */
+  uncommitted: boolean;
+  /** Set when these files and folders are reviewed as they are: each of their files counts as added. */
+  paths?: string[];
+}
+
+export interface Change extends Frozen {
+  /** Sorted by path. */
+  files: ChangedFile[];
+  /** Newest first. Empty when the history is not at hand. */
+  commits: Commit[];
+}
+
+/** What the author says about a change, and what CI says. All of it is untrusted. */
+export interface Narrative {
+  title?: string;
+  body?: string;
+  /** For a shallow checkout, whose history lacks them. */
+  commitMessages?: string[];
+  issues?: { number: number; title: string; body: string }[];
+  checks?: { name: string; state: string }[];
+}
+
+export function commitOf(frozen: Frozen, side: Side): ObjectId {
+  return side === "head" ? frozen.head : frozen.base;
+}
+
+/** Tests, configuration and skipped files don't count towards a change's size. */
+export function productionLines(files: readonly ChangedFile[]): number {
+  return files.reduce((sum, file) => sum + (file.role === "source" ? file.added + file.removed : 0), 0);
+}

@@ -1,0 +1,26 @@
+import type { Caller } from "./caller.js";
+import type { Parser } from "./parser.js";
+import type { Pricing } from "./pricing.js";
+import type { Prompts } from "./prompts.js";
+import type { Repo } from "./repo.js";
+import type { Step } from "./review.js";
+import type { Secrets } from "./secrets.js";
+
+export type ProgressEvent =
+  | { kind: "message"; text: string }
+  | { kind: "started"; name: string; part?: number }
+  | { kind: "finished"; step: Step };
+
+/** What a review runs on. None of it can write to the repository or to GitHub. */
+export interface Engine {
+  repo: Repo;
+  parser: Parser;
+  secrets: Secrets;
+  prompts: Prompts;
+  pricing: Pricing;
+  /** The model or, when this run may not use one (no key, a fork, a draft, a spent cap), the cause and remedy. */
+  caller: Caller | { unavailable: string };
+  /** Aborts at `timeout` and on cancellation. Its reason is an `Error` that says which. */
+  signal: AbortSignal;
+  progress(event: ProgressEvent): void;
+}

@@ -1,0 +1,97 @@
+import * as z from "zod";
+
+export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export function atLeast(priority: Priority, floor: Priority): boolean {
+  return PRIORITIES.indexOf(priority) <= PRIORITIES.indexOf(floor);
+}
+
+export const CATEGORIES = [
+  "correctness",
+  "security",
+  "access",
+  "performance",
+  "resilience",
+  "testing",
+  "design",
+  "standards",
+  "quality",
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+export const FOUR_RS = {
+  correctness: "Reliability",
+  security: "Risk",
+  access: "Risk",
+  performance: "Resilience",
+  resilience: "Resilience",
+  testing: "Reliability",
+  design: "Readability",
+  standards: "Readability",
+  quality: "Readability",
+} as const satisfies Record<Category, string>;
+
+const side = z.enum(["head", "base"]).default("head");
+
+export const evidenceSchema = z.object({ path: z.string().min(1), side, line: z.int(), quote: z.string() });
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const claimSchema = z.object({
+  path: z.string().min(1),
+  side,
+  line: z.int(),
+  endLine: z.int().optional(),
+  priority: z.enum(PRIORITIES),
+  category: z.enum(CATEGORIES),
+  title: z.string().min(1),
+  failurePath: z.string(),
+  evidence: z.array(evidenceSchema),
+  impact: z.string(),
+  correction: z.string(),
+  confidence: z.enum(["high", "medium", "low"]),
+  suggestion: z.string().optional(),
+});
+/** What a reviewer says is wrong. The first piece of evidence is on the claimed line. */
+export type Claim = z.infer<typeof claimSchema>;
+
+export const findingSchema = claimSchema.extend({
+  /** Derived from the code it is about, never from its wording. Eight hex digits. */
+  id: z.string(),
+  endLine: z.int(),
+  status: z.enum(["verified", "unconfirmed", "informational", "rejected", "dismissed", "fixed"]),
+  reason: z.string(),
+  /** Who raised it. Provenance only: agreement is no evidence. */
+  lanes: z.array(z.string()),
+  /** The built-in check that raised it, if one did. */
+  check: z.string().optional(),
+  /** Other reviewers' claims about the same root cause. */
+  merged: z.array(claimSchema).optional(),
+  dismissal: z.object({ by: z.string(), reason: z.string() }).optional(),
+  /** Raised on lines that an earlier run had already reviewed, so posted inline only if it blocks. */
+  late: z.boolean().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+export type Status = Finding["status"];
+export type Verified = Finding & { status: "verified" };
+
+export function isVerified(finding: Finding): finding is Verified {
+  return finding.status === "verified";
+}
+
+export function blocks(finding: Finding, failOn: Priority | "never"): finding is Verified {
+  return isVerified(finding) && failOn !== "never" && atLeast(finding.priority, failOn);
+}
+
+/** Most severe first, then by place, so that the same findings always come in the same order. */
+export function bySeverity(a: Finding, b: Finding): number {
+  const order = (x: string, y: string): number => Number(x > y) - Number(x < y);
+  return order(a.priority, b.priority) || order(a.path, b.path) || a.line - b.line || order(a.id, b.id);
+}
+
+/** A maintainer's word that a finding is no defect. */
+export interface Dismissal {
+  id: string;
+  by: string;
+  reason: string;
+}

@@ -1,0 +1,73 @@
+export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+/** `cache` marks the end of a prefix worth caching. A request may have four. */
+export type Block =
+  | { type: "text"; text: string; cache?: boolean }
+  | { type: "tool_result"; callId: string; text: string; isError: boolean; cache?: boolean };
+
+export type Turn =
+  | { role: "user"; blocks: Block[] }
+  /** The API wants its own turns back unchanged, thinking included, so their content stays opaque. */
+  | { role: "assistant"; content: unknown };
+
+export interface ModelRequest {
+  /** Sent as `x-review-loop-step`. */
+  step: string;
+  /** Sent as `x-review-loop-part` when a change is reviewed in parts. */
+  part?: number;
+  model: string;
+  effort?: Effort;
+  maxTokens: number;
+  tools: ToolSpec[];
+  system: string;
+  turns: Turn[];
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface Tokens {
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+}
+
+export interface Reply {
+  /** The API's `stop_reason`. */
+  stop: string;
+  /** What `stop_details` says of a refusal. */
+  stopDetail?: string;
+  content: unknown;
+  calls: ToolCall[];
+  tokens: Tokens;
+}
+
+export interface Fault {
+  /**
+   * `throttled` is a 429 or 529; `transient` may pass on another try; `overflow` means too much input;
+   * `setup` is a wrong key, model or permission, which no request will get past; `rejected` is any other refusal.
+   */
+  kind: "throttled" | "transient" | "overflow" | "setup" | "rejected" | "aborted";
+  /** The cause and, where there is one, the remedy. */
+  message: string;
+  retryAfterMs?: number;
+  /** False only when the API is known to have done no billable work. */
+  billable: boolean;
+}
+
+export type Attempt = { ok: true; reply: Reply } | { ok: false; fault: Fault };
+
+export interface Model {
+  /** One streamed attempt, never retried and never thrown. `onStart` fires at the stream's first event. */
+  send(request: ModelRequest, options: { signal: AbortSignal; onStart: () => void }): Promise<Attempt>;
+}

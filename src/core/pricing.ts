@@ -1,0 +1,29 @@
+import type { Tokens } from "./model.js";
+
+/** US dollars per million tokens. */
+export interface Rates {
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+}
+
+/** The rates for a request of this many input tokens. `known` is false where they are the dearest known, as a guess. */
+export type Pricing = (model: string, inputTokens: number) => { rates: Rates; known: boolean };
+
+export function costOf(tokens: Tokens, rates: Rates): number {
+  return (
+    (tokens.inputTokens * rates.input +
+      tokens.cacheWriteTokens * rates.cacheWrite +
+      tokens.cacheReadTokens * rates.cacheRead +
+      tokens.outputTokens * rates.output) /
+    1e6
+  );
+}
+
+/** A typical figure, for planning and estimates. The budget never relies on it. */
+export const BYTES_PER_TOKEN = 4;
+
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}

@@ -1,0 +1,86 @@
+/** A full object id: 40 or 64 hex digits. */
+export type ObjectId = string;
+
+export interface TreeEntry {
+  path: string;
+  /** As git prints it: `100644`, `100755`, `120000` or `160000`. */
+  mode: string;
+  blob: ObjectId;
+}
+
+export interface DiffLine {
+  kind: "context" | "added" | "removed";
+  /** Without its line ending, be that LF or CRLF. */
+  text: string;
+  /** The line's number on each side that has it. */
+  base?: number;
+  head?: number;
+}
+
+export interface Hunk {
+  baseStart: number;
+  baseCount: number;
+  headStart: number;
+  headCount: number;
+  lines: DiffLine[];
+}
+
+export interface FileDiff {
+  /** The head's path or, for a deleted file, the base's. */
+  path: string;
+  kind: "added" | "modified" | "deleted" | "renamed";
+  base?: TreeEntry;
+  head?: TreeEntry;
+  /** Line numbers agree with `splitLines(decodeText(blob))`. Empty for a binary file. */
+  hunks: Hunk[];
+  added: number;
+  removed: number;
+  /** This file's section of a patch that `git apply` reads. Not redacted. */
+  patch: string;
+}
+
+export interface Commit {
+  id: ObjectId;
+  date: string;
+  message: string;
+}
+
+export interface Search {
+  /** A line matches when any of these does. */
+  patterns: string[];
+  /** `word` is a fixed string between word boundaries; `regex` is POSIX extended. */
+  syntax: "fixed" | "word" | "regex";
+  ignoreCase?: boolean;
+  /** Files or folders to search, taken literally. */
+  paths?: string[];
+  maxPerFile?: number;
+  /** The search stops after this many matches. */
+  limit: number;
+}
+
+export interface Match {
+  path: string;
+  line: number;
+  /** Not redacted, and cut short on a very long line. */
+  text: string;
+}
+
+export interface BlamedLine {
+  line: number;
+  commit: Commit;
+}
+
+/** Read-only git objects. Nothing here reads the work tree or obeys the user's git configuration. */
+export interface Repo {
+  diff(base: ObjectId, head: ObjectId): Promise<FileDiff[]>;
+  /** Every file of a commit by path. Cached. */
+  tree(commit: ObjectId): Promise<ReadonlyMap<string, TreeEntry>>;
+  /** Undefined when the object is not at hand. */
+  blob(id: ObjectId): Promise<Uint8Array | undefined>;
+  /** Throws a `UserError` for a pattern that git refuses. */
+  search(commit: ObjectId, search: Search): Promise<Match[]>;
+  /** Newest first, as far as the history at hand goes. */
+  log(head: ObjectId, options: { since?: ObjectId; path?: string; limit: number }): Promise<Commit[]>;
+  /** Leaves out lines whose origin a shallow history hides. */
+  blame(commit: ObjectId, path: string, from: number, to: number): Promise<BlamedLine[]>;
+}

@@ -1,0 +1,113 @@
+import type { StepUsage } from "./caller.js";
+import type { Change } from "./change.js";
+import { atLeast, blocks, bySeverity, type Finding, isVerified, type Priority, type Verified } from "./finding.js";
+import type { Fixes } from "./fixes.js";
+import type { ObjectId } from "./repo.js";
+import type { Settings } from "./settings.js";
+
+export type Verdict = "pass" | "blocked" | "incomplete";
+
+export interface FileOutcome {
+  path: string;
+  status: "reviewed" | "reused" | "skipped" | "unreviewed";
+  reason?: string;
+}
+
+export interface Step {
+  /** `checks`, `brief`, `lane:<name>`, `adversary` or `verify:<id>`. */
+  name: string;
+  /** Set when the change was reviewed in parts. */
+  part?: number;
+  status: "done" | "failed" | "skipped";
+  /** Why it failed or was skipped or, for a lane that ran, why it was chosen. */
+  reason?: string;
+}
+
+/** What the reviewers say of the change as a whole. */
+export interface Overview {
+  /** One or two sentences on what the change does. Empty when no model read it. */
+  intent: string;
+  questions: string[];
+  missingTests: string[];
+  strengths: string[];
+}
+
+/** One of the checks that decide under `coverage-only`, as last seen on the head. */
+export interface CoverageCheck {
+  name: string;
+  commit: ObjectId;
+  /** `success` alone passes. Otherwise GitHub's own word, or `missing`, or `unreadable`. */
+  state: string;
+  url?: string;
+  detail?: string;
+}
+
+/** A maintainer's word that this one head passes. */
+export interface Override {
+  by: string;
+  reason: string;
+}
+
+export interface Ruling {
+  verdict: Verdict;
+  /** One or two sentences: why, and for `incomplete` the remedy. */
+  reason: string;
+  decision: "approve" | "comment" | "request-changes";
+}
+
+export interface Review extends Ruling {
+  change: Change;
+  settings: Settings;
+  overview: Overview;
+  files: FileOutcome[];
+  steps: Step[];
+  /** The ledger, most severe first. */
+  findings: Finding[];
+  spent: StepUsage[];
+  /** What people should know that changes no verdict: the size note, a guessed price, a refused upload. */
+  notes: string[];
+  /** Why the review is not whole. Empty when it is. Under `coverage-only` or an override these only warn. */
+  gaps: string[];
+  coverage?: CoverageCheck[];
+  override?: Override;
+  fixes?: Fixes;
+}
+
+type Ledger = Pick<Review, "findings" | "settings">;
+
+/** The lowest priority that blocks. Findings are only advice under `coverage-only`. */
+export function blockingFloor(settings: Settings): Priority | "never" {
+  return settings["merge-policy"] === "coverage-only" ? "never" : settings["fail-on"];
+}
+
+export function blockers({ findings, settings }: Ledger): Verified[] {
+  return findings.filter((finding) => blocks(finding, blockingFloor(settings)));
+}
+
+/** The findings that earn a comment of their own. The summary lists them all. */
+export function commentWorthy({ findings, settings }: Ledger): Verified[] {
+  return findings
+    .filter(isVerified)
+    .filter(
+      (finding) =>
+        blocks(finding, blockingFloor(settings)) ||
+        (!finding.late && atLeast(finding.priority, settings["comment-on"])),
+    )
+    .sort(bySeverity)
+    .slice(0, settings["max-comments"]);
+}
+
+export function countsOf(ledger: Ledger): { raw: number; unique: number; verified: number; rendered: number } {
+  const { findings } = ledger;
+  return {
+    raw: findings.reduce((sum, finding) => sum + 1 + (finding.merged?.length ?? 0), 0),
+    unique: findings.length,
+    verified: findings.filter(isVerified).length,
+    rendered: commentWorthy(ledger).length,
+  };
+}
+
+/** Whether the job or command succeeds. */
+export function succeeds({ verdict, settings }: Pick<Review, "verdict" | "settings">): boolean {
+  return verdict === "pass" || (verdict === "incomplete" && settings["on-incomplete"] === "pass");
+}

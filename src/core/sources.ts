@@ -1,0 +1,18 @@
+import type { Side } from "./change.js";
+import type { ObjectId } from "./repo.js";
+
+export interface Source {
+  path: string;
+  blob: ObjectId;
+  /** Line `n` is `lines[n - 1]`. Secrets are redacted; line numbers are the file's own. */
+  lines: readonly string[];
+}
+
+/** `withheld` covers `.env` files and `ignore`d paths; `unreadable` covers binaries, links and huge files. */
+export type Unavailable = "missing" | "withheld" | "unreadable";
+
+/** The one door through which a repository's text reaches a model. */
+export interface Sources {
+  read(side: Side, path: string): Promise<Source | Unavailable>;
+  withholds(path: string): boolean;
+}
