@@ -1,0 +1,64 @@
+import * as z from "zod";
+
+/** The job's `name` setting. Two jobs on one pull request leave each other's comments alone. */
+const name = z.string().optional();
+
+const markerSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("summary"), name }),
+  // An inline comment, and the replies that close its thread.
+  z.object({ kind: z.enum(["finding", "fixed", "dismissed"]), name, id: z.string() }),
+  // A review's body. Its decision is the one that was submitted, so `comment` for a plain review.
+  z.object({
+    kind: z.literal("review"),
+    name,
+    head: z.string(),
+    decision: z.enum(["approve", "comment", "request-changes"]),
+  }),
+  // An answer to the command in the comment with this id.
+  z.object({ kind: z.literal("answer"), name, id: z.string() }),
+]);
+
+/** What a comment of ours says about itself. Anyone can paste one, so check the author too. */
+export type Marker = z.infer<typeof markerSchema>;
+
+const OPEN = "<!-- review-loop:";
+
+// A marker counts only as the first line and a receipt only as the last, where quoted code never stands.
+const FIRST_LINE = /^<!-- review-loop:([a-z]+) (?:(\S+) )?-->(?:\r?\n|$)/;
+const LAST_LINE = /^<!-- review-loop:receipt ([\w-]+) -->$/;
+
+export function withMarker({ kind, ...fields }: Marker, text: string): string {
+  const query = new URLSearchParams(Object.entries(fields).filter((entry): entry is [string, string] => !!entry[1]));
+  query.sort();
+  return `${OPEN}${kind} ${query.size > 0 ? `${query} ` : ""}-->\n${text}`;
+}
+
+/** `name` is undefined for a job without one. */
+export function readMarker(body: string): Marker | undefined {
+  const match = FIRST_LINE.exec(body);
+  if (!match) return undefined;
+  return markerSchema.safeParse({ ...Object.fromEntries(new URLSearchParams(match[2])), kind: match[1] }).data;
+}
+
+/** True for any comment that this tool wrote, whatever its job or version. */
+export function isMarked(body: string): boolean {
+  return body.startsWith(OPEN);
+}
+
+/** Ends a summary comment with this base64url receipt, in place of any that it had. */
+export function withReceipt(body: string, payload: string): string {
+  const { rest, last } = splitLastLine(body);
+  return `${(LAST_LINE.test(last) ? rest : body).trimEnd()}\n\n${OPEN}receipt ${payload} -->`;
+}
+
+/** The base64url payload of a summary comment's receipt. */
+export function readReceipt(body: string): string | undefined {
+  if (readMarker(body)?.kind !== "summary") return undefined;
+  return LAST_LINE.exec(splitLastLine(body).last)?.[1];
+}
+
+function splitLastLine(body: string): { rest: string; last: string } {
+  const text = body.trimEnd();
+  const start = text.lastIndexOf("\n") + 1;
+  return { rest: text.slice(0, start), last: text.slice(start) };
+}
