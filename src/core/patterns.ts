@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { list, text } from "./values.js";
+
+/** Schemas whose double-quoted YAML text is taken as typed, so that `"src\new"` holds no line break. */
+export const verbatim = z.registry();
+
+/** A backslash is a Windows separator, except in the escapes that gitignore needs: `\#`, `\!`, `\ ` and `\[id\]`. */
+function withSlashes(typed: string): string {
+  return typed
+    .replace(/^\\[#!]|\\ |\\\[[^\\\]]*\\\]|(\\+)/g, (kept, separator) => (separator ? "/" : kept))
+    .replace(/^(!?)\.\//, "$1/");
+}
+
+// Each of these would match nothing, and the files that it was meant to hold back would be sent.
+const FLAWS: readonly [RegExp, string][] = [
+  [/^!?\/*$/, "names no file; remove it"],
+  [/[\r\n]/, "spans lines; write one pattern an item"],
+  [/^#/, "would be read as a comment; start it with \\#"],
+  [/^!?(?:[a-z]:|~)\/|(^|[/!])\.\.?(\/|$)|\/\//i, "must be a plain path from the repository's root, such as src/gen/"],
+  [/\{[^{}]*,[^{}]*\}/, "has braces, which gitignore patterns lack; write one pattern for each choice"],
+  [/(?<!\\)\[[^\]]*$/, "has a [ that is never closed; close it, or write \\[ and \\] for brackets in a name"],
+  [/^\^|\$$/, "looks like a regular expression; write a gitignore pattern, such as *.snap"],
+];
+
+function flawOf(pattern: string): string | undefined {
+  const backwards = [...pattern.matchAll(/(?<!\\)\[([^\]]*)\]/g)]
+    .flatMap(([, members = ""]) => [...members.matchAll(/(.)-(.)/g)])
+    .find(([, from = "", to = ""]) => from > to);
+  if (backwards) return `has the backwards range ${backwards[0]}; swap its ends`;
+  return FLAWS.find(([flaw]) => flaw.test(pattern))?.[1];
+}
+
+const pattern = text.pipe(
+  z
+    .string()
+    .overwrite(withSlashes)
+    .superRefine((value, context) => {
+      const flaw = flawOf(value);
+      if (flaw) context.addIssue(`the pattern ${JSON.stringify(value)} ${flaw}`);
+    }),
+);
+
+/** A list of gitignore-style patterns. */
+export const patterns = list(pattern);
+verbatim.add(patterns);
