@@ -1,0 +1,180 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { onTestFinished } from "vitest";
+
+/** Contents by path. `null` removes the file. */
+export type Files = Record<string, string | Uint8Array | null>;
+
+const SETTINGS = {
+  "user.name": "Test",
+  "user.email": "test@example.com",
+  "init.defaultBranch": "main",
+  "gc.auto": "0",
+  "maintenance.auto": "false",
+  "core.fsync": "none",
+  "protocol.file.allow": "always",
+};
+
+/** An environment in which git sees none of the configuration of whoever runs the tests. */
+export const gitEnv: Record<string, string> = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      (entry): entry is [string, string] => /^(PATH|PATHEXT|SYSTEMROOT|TMPDIR|TEMP|TMP)$/i.test(entry[0]) && !!entry[1],
+    ),
+  ),
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_GLOBAL: "/dev/null",
+};
+
+const leftovers: string[] = [];
+process.once("exit", () => leftovers.forEach(removeFolder));
+
+function removeFolder(folder: string) {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Removed after the current test or, when made outside one, with the process. */
+export function tempFolder(): string {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "review-loop-test-")));
+  try {
+    onTestFinished(() => removeFolder(folder));
+  } catch {
+    leftovers.push(folder);
+  }
+  return folder;
+}
+
+export class TestRepo {
+  readonly root: string;
+  /** One second a commit, so that ids are the same on every run. */
+  private clock = 1_700_000_000;
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  get url(): string {
+    return pathToFileURL(this.root).href;
+  }
+
+  /** Runs git here and returns its output, trimmed. Throws when git fails. */
+  git(...args: string[]): string {
+    return this.gitWith("", ...args);
+  }
+
+  gitWith(input: string | Uint8Array, ...args: string[]): string {
+    const date = `${this.clock} +0000`;
+    const settings = Object.entries(SETTINGS).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+    return execFileSync("git", [...settings, ...args], {
+      cwd: this.root,
+      env: { ...gitEnv, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
+      input,
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 1 << 28,
+    }).trim();
+  }
+
+  write(files: Files): this {
+    for (const [path, content] of Object.entries(files)) {
+      const file = join(this.root, path);
+      if (content === null) {
+        rmSync(file, { recursive: true });
+        continue;
+      }
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, content);
+    }
+    return this;
+  }
+
+  read(path: string): string {
+    return readFileSync(join(this.root, path), "utf8");
+  }
+
+  remove(...paths: string[]): this {
+    return this.write(Object.fromEntries(paths.map((path) => [path, null])));
+  }
+
+  /** Stages a file as executable. */
+  makeExecutable(path: string): this {
+    chmodSync(join(this.root, path), 0o755);
+    this.git("add", "--chmod=+x", "--", path);
+    return this;
+  }
+
+  /** Stages what a file system may not hold: a symlink, a submodule (by commit id) or an odd name. */
+  stage(path: string | Uint8Array, content: string | Uint8Array, mode = "100644"): this {
+    const id = mode === "160000" ? content : this.gitWith(content, "hash-object", "-w", "--no-filters", "--stdin");
+    const record = Buffer.concat([Buffer.from(`${mode} ${id}\t`), Buffer.from(path), Buffer.of(0)]);
+    this.gitWith(record, "update-index", "-z", "--index-info");
+    return this;
+  }
+
+  /** Writes the files, commits the whole work tree and returns the commit's id. */
+  commit(files: Files = {}, message = "Change files"): string {
+    this.write(files).git("add", "--all");
+    return this.commitStaged(message);
+  }
+
+  commitStaged(message = "Change files"): string {
+    this.clock++;
+    this.git("commit", "--quiet", "--allow-empty", "--message", message);
+    return this.head();
+  }
+
+  head(): string {
+    return this.git("rev-parse", "HEAD");
+  }
+
+  /** Creates a branch and switches to it. */
+  branch(name: string, from?: string): this {
+    this.git("checkout", "--quiet", "-b", name, ...(from ? [from] : []));
+    return this;
+  }
+
+  switch(name: string): this {
+    this.git("checkout", "--quiet", name);
+    return this;
+  }
+
+  /** Takes the options of `git clone`, such as `--bare` or `--filter=blob:none`. */
+  clone(...options: string[]): TestRepo {
+    if (options.some((option) => option.startsWith("--filter"))) this.git("config", "uploadpack.allowFilter", "true");
+    const clone = new TestRepo(tempFolder());
+    clone.clock = this.clock + 1000;
+    clone.git("clone", "--quiet", "--template=", ...options, this.url, ".");
+    return clone;
+  }
+
+  shallowClone(depth = 1, ...options: string[]): TestRepo {
+    return this.clone(`--depth=${depth}`, ...options);
+  }
+
+  /**
+   * What `actions/checkout` leaves for a pull request: GitHub's test merge of `head` into `base`, detached, at
+   * depth 1, with neither parent. This repository is its origin, and gains the `refs/pull/NUMBER/` refs.
+   */
+  testMergeCheckout(base: string, head: string, number = 1): TestRepo {
+    const tree = this.git("merge-tree", "--write-tree", base, head);
+    const merge = this.git("commit-tree", tree, "-p", base, "-p", head, "-m", `Merge ${head} into ${base}`);
+    this.git("update-ref", `refs/pull/${number}/head`, head);
+    this.git("update-ref", `refs/pull/${number}/merge`, merge);
+    const checkout = createRepo(undefined, { objectFormat: merge.length === 64 ? "sha256" : "sha1" });
+    checkout.git("remote", "add", "origin", this.url);
+    checkout.git("fetch", "--quiet", "--no-tags", "--depth=1", "origin", `+${merge}:refs/remotes/pull/${number}/merge`);
+    checkout.git("checkout", "--quiet", "--detach", merge);
+    return checkout;
+  }
+}
+
+/** A real repository on the branch `main`, with a first commit if `files` are given. */
+export function createRepo(files?: Files, options: { objectFormat?: "sha1" | "sha256" } = {}): TestRepo {
+  const repo = new TestRepo(tempFolder());
+  repo.git("init", "--quiet", "--template=", `--object-format=${options.objectFormat ?? "sha1"}`);
+  if (files) repo.commit(files, "Start");
+  return repo;
+}
