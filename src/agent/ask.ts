@@ -1,0 +1,197 @@
+import * as z from "zod";
+import type { Caller, CallOptions } from "../core/caller.js";
+import { digest } from "../core/digest.js";
+import { messageOf } from "../core/errors.js";
+import type { Block, Effort, ModelRequest, Reply, ToolCall, ToolSpec, Turn } from "../core/model.js";
+import type { Failure, Outcome } from "../core/outcome.js";
+import { type Prompts, prompt } from "../core/prompts.js";
+import { mask, type Secrets } from "../core/secrets.js";
+import { clip } from "./quoting.js";
+import { type ReadTool, type ResultTool, specOf } from "./tool.js";
+
+/** What several steps share byte for byte, so that all but the first read it from the cache. */
+export interface Prefix {
+  system: string;
+  /** At most three: each ends in a cache breakpoint, and the tool loop needs the fourth. */
+  blocks: string[];
+  tools: ReadTool[];
+  results: ResultTool<unknown>[];
+}
+
+export interface Question<T> extends Pick<CallOptions, "purpose" | "rank"> {
+  step: string;
+  part?: number;
+  model: string;
+  effort?: Effort;
+  prefix: Prefix;
+  text: string;
+  result: ResultTool<T>;
+  /** What is wrong with a well-formed answer. It earns one turn to correct it; the next answer stands. */
+  objection?: (answer: T) => Promise<string | undefined>;
+}
+
+interface Means {
+  caller: Caller;
+  prompts: Prompts;
+  secrets: Secrets;
+}
+
+export const MAX_TOKENS = { review: 32_000, verify: 16_000 } as const;
+/** After this many turns of reading, the tools answer only that it is time to conclude. */
+const READING_TURNS = 20;
+/** Unusable answers that a step may give before it fails. */
+const MISSTEPS = 2;
+/** The cache looks back 20 blocks for the last turn's entry, and each call adds two. */
+const CALLS_A_TURN = 8;
+
+/** Runs one step: the model reads what it needs until it calls the step's result tool. */
+export async function ask<T>(question: Question<T>, means: Means): Promise<Outcome<T>> {
+  const { prefix, result } = question;
+  const say = (name: string, values: Record<string, string> = {}): string =>
+    prompt(means.prompts, `replies#${name}`, { tool: result.name, ...values });
+  const options = {
+    prefixKey: digest([question.model, prefix.system, prefix.blocks]),
+    purpose: question.purpose,
+    rank: question.rank,
+  };
+  const later: Turn[] = [];
+  let { objection } = question;
+  let missteps = 0;
+  let reminded = false;
+
+  for (let turn = 0; ; turn++) {
+    const outcome = await means.caller.call(requestOf(question, later), options);
+    if (!outcome.ok) return outcome;
+    const reply = outcome.value;
+    const halted = haltOf(reply);
+    if (halted) return halted;
+
+    if (reply.stop === "schema_enforcement_failed" || isEmpty(reply)) {
+      if (++missteps > MISSTEPS) return failed("The model's answers were empty or malformed. Run the review again.");
+      continue;
+    }
+    later.push({ role: "assistant", content: reply.content });
+    if (reply.calls.length === 0) {
+      if (reminded)
+        return failed(`The model stopped without calling ${result.name}, even when reminded. Run the review again.`);
+      reminded = true;
+      later.push({ role: "user", blocks: [{ type: "text", text: say("reminder") }] });
+      continue;
+    }
+
+    const [submission, second] = reply.calls.filter((call) => call.name === result.name);
+    let complaint: string | undefined;
+    if (submission) {
+      const answer = result.schema.safeParse(await cleaned(submission.input, means.secrets));
+      if (answer.success && !second) {
+        complaint = await objection?.(answer.data);
+        if (complaint === undefined) return { ok: true, value: answer.data };
+        objection = undefined;
+      } else {
+        const problem = answer.error ? clip(z.prettifyError(answer.error), 1500) : say("once");
+        if (++missteps > MISSTEPS) {
+          return failed(
+            `The model's answer did not fit ${result.name} after ${missteps} tries. Run the review again, or choose another \`model\`.`,
+          );
+        }
+        complaint = say("off-schema", { problem });
+      }
+    } else if (
+      turn >= READING_TURNS ||
+      !reply.calls.some((call) => prefix.tools.some(({ name }) => name === call.name))
+    ) {
+      if (++missteps > MISSTEPS)
+        return failed(`The model kept calling other tools instead of ${result.name}. Run the review again.`);
+    }
+
+    const answerTo = async (call: ToolCall, index: number): Promise<Block> => {
+      const refuse = (text: string): Block => ({ type: "tool_result", callId: call.id, text, isError: true });
+      if (call.name === result.name && complaint !== undefined) return refuse(complaint);
+      const tool = prefix.tools.find(({ name }) => name === call.name);
+      if (!tool) return refuse(say("wrong-tool"));
+      if (turn >= READING_TURNS) return refuse(say("conclude"));
+      if (index >= CALLS_A_TURN) return refuse(say("too-many"));
+      try {
+        const text = await mask(means.secrets, await tool.run(withoutNulls(call.input)));
+        return { type: "tool_result", callId: call.id, text, isError: false };
+      } catch (error) {
+        return refuse(means.secrets.redact(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)));
+      }
+    };
+    later.push({ role: "user", blocks: await Promise.all(reply.calls.map(answerTo)) });
+  }
+}
+
+export function toolSpecs(prefix: Pick<Prefix, "tools" | "results">): ToolSpec[] {
+  return [...prefix.tools, ...prefix.results].map(specOf);
+}
+
+function requestOf(question: Question<unknown>, later: readonly Turn[]): ModelRequest {
+  const { step, part, model, effort, prefix } = question;
+  const shared = prefix.blocks.map((text): Block => ({ type: "text", text, cache: true }));
+  const opening: Turn = { role: "user", blocks: [...shared, { type: "text", text: question.text }] };
+  const rest = later.map((turn, index): Turn => {
+    if (turn.role !== "user" || index < later.length - 1) return turn;
+    return { ...turn, blocks: turn.blocks.map((block, at) => ({ ...block, cache: at === turn.blocks.length - 1 })) };
+  });
+  const maxTokens = MAX_TOKENS[question.purpose];
+  return {
+    step,
+    part,
+    model,
+    effort,
+    maxTokens,
+    tools: toolSpecs(prefix),
+    system: prefix.system,
+    turns: [opening, ...rest],
+  };
+}
+
+function failed(reason: string, cause: Failure["cause"] = "error"): Failure {
+  return { ok: false, cause, reason };
+}
+
+/** Judged before the content, because a cut-off answer can still parse. */
+function haltOf({ stop, stopDetail }: Reply): Failure | undefined {
+  switch (stop) {
+    case "tool_use":
+    case "end_turn":
+    case "stop_sequence":
+    case "pause_turn":
+    case "schema_enforcement_failed":
+      return undefined;
+    case "max_tokens":
+      return failed("The model's answer was cut off at its token limit. Lower `effort`, or split the change.", "size");
+    case "model_context_window_exceeded":
+      return failed("The model's context window overflowed. Split the change, or `ignore` its largest files.", "size");
+    case "refusal":
+      return failed(
+        `The model refused${stopDetail ? ` (${stopDetail})` : ""}. Run the review again, or choose another \`model\`.`,
+      );
+    default:
+      return failed(`The model stopped for a reason that this version doesn't know: ${stop}. Update review-loop.`);
+  }
+}
+
+/** The API would refuse to take such a turn back. */
+function isEmpty({ content }: Reply): boolean {
+  return Array.isArray(content) && content.length === 0;
+}
+
+/** Models write `null` for an optional field as often as they leave it out. */
+function withoutNulls(input: unknown, onText: (text: string) => string = (text) => text): unknown {
+  return JSON.parse(JSON.stringify(input ?? {}), (_, value: unknown) =>
+    typeof value === "string" ? onText(value) : (value ?? undefined),
+  );
+}
+
+/** An answer is stored and shown to later steps, so it may hold no secret either. */
+async function cleaned(input: unknown, secrets: Secrets): Promise<unknown> {
+  const texts: string[] = [];
+  withoutNulls(input, (text) => {
+    texts.push(text);
+    return text;
+  });
+  await secrets.scan(texts.join("\n"), "answer");
+  return withoutNulls(input, (text) => secrets.redact(Buffer.from(text).toString()));
+}

@@ -1,0 +1,33 @@
+/** Shortens text, and shows that it did. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  // The API refuses half of a surrogate pair.
+  return `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** Marks every line of untrusted prose, so that none of it can pose as a heading or an instruction of ours. */
+export function quoted(text: string): string {
+  const wellFormed = Buffer.from(text.trim()).toString();
+  return wellFormed
+    .split(/\r\n|[\n\r\u2028\u2029]/)
+    .map((line) => `> ${line}`)
+    .join("\n");
+}
+
+/** A file's name may hold a line break, or anything else. */
+export function pathLabel(path: string): string {
+  return /[\p{C}\u2028\u2029"]/u.test(path) ? JSON.stringify(path) : path;
+}
+
+export function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${item.replace(/\s*[\n\r]\s*/g, " ")}`).join("\n");
+}
+
+/** Lines `from` to `to` of a file, each behind its number. */
+export function numbered(lines: readonly string[], from: number, to: number): string {
+  const start = Math.max(1, from);
+  return lines
+    .slice(start - 1, to)
+    .map((text, index) => `${start + index}|${clip(text, 2000)}`)
+    .join("\n");
+}

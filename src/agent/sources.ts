@@ -1,0 +1,37 @@
+import { commitOf, type Frozen, type Side } from "../core/change.js";
+import { isEnvFile, matcher } from "../core/paths.js";
+import type { Repo, TreeEntry } from "../core/repo.js";
+import { mask, type Secrets } from "../core/secrets.js";
+import type { Source, Sources, Unavailable } from "../core/sources.js";
+import { decodeText, splitLines } from "../core/text.js";
+
+const MAX_BYTES = 20 * 1024 * 1024;
+
+export function createSources(
+  frozen: Frozen,
+  { repo, secrets, ignore }: { repo: Repo; secrets: Secrets; ignore: readonly string[] },
+): Sources {
+  const ignored = matcher(ignore);
+  const withholds = (path: string): boolean => isEnvFile(path) || ignored(path);
+  const loaded = new Map<string, Promise<string[] | undefined>>();
+
+  // The whole file is scanned, since a few lines from the middle of a private key look like nothing.
+  async function load({ blob, path }: TreeEntry): Promise<string[] | undefined> {
+    const bytes = await repo.blob(blob);
+    const text = bytes && bytes.length <= MAX_BYTES ? decodeText(bytes) : undefined;
+    return text === undefined ? undefined : splitLines(await mask(secrets, text, path));
+  }
+
+  async function read(side: Side, path: string): Promise<Source | Unavailable> {
+    const entry = (await repo.tree(commitOf(frozen, side))).get(path);
+    if (!entry) return "missing";
+    if (withholds(path)) return "withheld";
+    if (!entry.mode.startsWith("100")) return "unreadable";
+    const loading = loaded.get(entry.blob) ?? load(entry);
+    loaded.set(entry.blob, loading);
+    const lines = await loading;
+    return lines ? { path, blob: entry.blob, lines } : "unreadable";
+  }
+
+  return { read, withholds };
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { ToolSpec } from "../core/model.js";
+import { type Prompts, prompt } from "../core/prompts.js";
+
+/** The tool whose call ends a step. Its input is the step's answer. */
+export interface ResultTool<T> {
+  name: string;
+  description: string;
+  schema: z.ZodType<T>;
+}
+
+export interface ReadTool extends ResultTool<unknown> {
+  /** What it throws goes back to the model as an error to correct. */
+  run(input: unknown): Promise<string>;
+}
+
+export function resultTool<T>(prompts: Prompts, name: string, schema: z.ZodType<T>): ResultTool<T> {
+  return { name, description: prompt(prompts, `tools#${name}`), schema };
+}
+
+export function readTool<T>(
+  prompts: Prompts,
+  name: string,
+  schema: z.ZodType<T>,
+  run: (input: T) => Promise<string>,
+): ReadTool {
+  return { ...resultTool(prompts, name, schema), run: async (input) => run(schema.parse(input)) };
+}
+
+const specs = new WeakMap<ResultTool<unknown>, ToolSpec>();
+
+export function specOf(tool: ResultTool<unknown>): ToolSpec {
+  const spec = specs.get(tool) ?? {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: jsonSchemaOf(tool.schema),
+  };
+  specs.set(tool, spec);
+  return spec;
+}
+
+/** Bounds and defaults would be paid for in every request, and zod applies them to the answer anyway. */
+function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...lean } = z.toJSONSchema(schema, {
+    io: "input",
+    override: ({ jsonSchema }) => {
+      for (const key of ["minimum", "maximum", "minLength", "default"]) delete jsonSchema[key];
+    },
+  });
+  return lean;
+}

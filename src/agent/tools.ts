@@ -1,0 +1,123 @@
+import * as z from "zod";
+import { type Change, commitOf, type Side } from "../core/change.js";
+import { UserError } from "../core/errors.js";
+import { readCited } from "../core/evidence.js";
+import { type Prompts, prompt } from "../core/prompts.js";
+import type { Commit, Repo } from "../core/repo.js";
+import { mask, REDACTED, type Secrets } from "../core/secrets.js";
+import type { Source, Sources } from "../core/sources.js";
+import { clip, numbered, pathLabel } from "./quoting.js";
+import { type ReadTool, readTool } from "./tool.js";
+
+interface Library {
+  change: Change;
+  repo: Repo;
+  sources: Sources;
+  secrets: Secrets;
+  prompts: Prompts;
+}
+
+const MAX_LINES = 400;
+const MAX_CHARS = 24_000;
+const MAX_MATCHES = 50;
+const MAX_ENTRIES = 200;
+
+export const sideSchema = z.enum(["head", "base"]).default("head");
+const range = { startLine: z.int().optional(), endLine: z.int().optional() };
+const readInput = z.object({ path: z.string(), side: sideSchema, ...range });
+const searchInput = z.object({
+  pattern: z.string().min(1),
+  regex: z.boolean().default(false),
+  path: z.string().optional(),
+  side: sideSchema,
+});
+const listInput = z.object({ path: z.string().default(""), side: sideSchema });
+const historyInput = z.object({ path: z.string(), ...range });
+
+/** All that a model can do: read git objects, through `Sources`. */
+export function readTools(library: Library): ReadTool[] {
+  const { prompts } = library;
+  return [
+    readTool(prompts, "read_file", readInput, (input) => readFile(library, input)),
+    readTool(prompts, "search", searchInput, (input) => search(library, input)),
+    readTool(prompts, "list_files", listInput, (input) => listFiles(library, input)),
+    readTool(prompts, "history", historyInput, (input) => history(library, input)),
+  ];
+}
+
+function tidy(path: string): string {
+  return path.replace(/^(?:\.?\/)+|^\.$|\/+$/g, "");
+}
+
+async function open(library: Library, side: Side, path: string): Promise<Source> {
+  const source = await readCited(library, side, tidy(path));
+  if (typeof source === "string") throw new UserError(prompt(library.prompts, `replies#${source}`, { side }));
+  return source;
+}
+
+async function readFile(library: Library, input: z.infer<typeof readInput>): Promise<string> {
+  const { lines } = await open(library, input.side, input.path);
+  const from = Math.max(1, input.startLine ?? 1);
+  let to = Math.min(input.endLine ?? lines.length, from + MAX_LINES - 1, lines.length);
+  while (to > from && numbered(lines, from, to).length > MAX_CHARS) to = from + Math.floor((to - from) * 0.75);
+  if (to < from) return prompt(library.prompts, "replies#no-lines", { total: lines.length });
+  return prompt(library.prompts, "replies#lines", { from, to, total: lines.length, text: numbered(lines, from, to) });
+}
+
+async function search(library: Library, input: z.infer<typeof searchInput>): Promise<string> {
+  const { change, repo, sources, prompts } = library;
+  const path = tidy(input.path ?? "");
+  const matches = await repo.search(commitOf(change, input.side), {
+    patterns: [input.pattern],
+    syntax: input.regex ? "regex" : "fixed",
+    paths: path ? [path] : undefined,
+    maxPerFile: path ? MAX_MATCHES : 10,
+    limit: MAX_MATCHES * 4,
+  });
+  const rows: string[] = [];
+  for (const match of matches) {
+    if (rows.length === MAX_MATCHES) break;
+    const source = await sources.read(input.side, match.path);
+    const text = typeof source === "string" ? undefined : source.lines[match.line - 1];
+    // A match on a redacted line would let a secret be guessed a character at a time.
+    if (text === undefined || text.includes(REDACTED)) continue;
+    rows.push(`${pathLabel(match.path)}:${match.line}|${clip(text.trim(), 200)}`);
+  }
+  if (rows.length === 0) return prompt(prompts, "replies#nothing");
+  return prompt(prompts, rows.length === MAX_MATCHES ? "replies#cut" : "replies#matches", { text: rows.join("\n") });
+}
+
+async function listFiles(
+  { change, repo, sources, prompts }: Library,
+  input: z.infer<typeof listInput>,
+): Promise<string> {
+  const folder = tidy(input.path) && `${tidy(input.path)}/`;
+  const tree = await repo.tree(commitOf(change, input.side));
+  const paths = [...tree.keys()].filter((path) => path.startsWith(folder) && !sources.withholds(path));
+  const topLevel = (path: string): string => path.slice(0, path.indexOf("/", folder.length) + 1 || undefined);
+  const entries = paths.length > MAX_ENTRIES ? [...new Set(paths.map(topLevel))] : paths;
+  if (entries.length === 0) return prompt(prompts, "replies#nothing");
+  const text = entries.slice(0, MAX_ENTRIES).map(pathLabel).join("\n");
+  return entries.length > MAX_ENTRIES ? prompt(prompts, "replies#cut", { text }) : text;
+}
+
+async function history(library: Library, input: z.infer<typeof historyInput>): Promise<string> {
+  const { change, repo, secrets, prompts } = library;
+  const path = tidy(input.path);
+  if (library.sources.withholds(path)) throw new UserError(prompt(prompts, "replies#withheld"));
+  const describe = async ({ id, date, message }: Commit): Promise<string> =>
+    `${id.slice(0, 10)} ${date.slice(0, 10)} ${clip((await mask(secrets, message)).replace(/\s+/g, " "), 300)}`;
+  const rows: string[] = [];
+  if (input.startLine === undefined) {
+    rows.push(...(await Promise.all((await repo.log(change.head, { path, limit: 15 })).map(describe))));
+  } else {
+    const { lines } = await open(library, "head", path);
+    const from = Math.max(1, input.startLine);
+    const to = Math.min(input.endLine ?? from, from + MAX_LINES - 1, lines.length);
+    const blamed = await repo.blame(change.head, path, from, to);
+    for (const [index, { line, commit }] of blamed.entries()) {
+      if (blamed[index - 1]?.commit.id !== commit.id) rows.push(`${line}|${await describe(commit)}`);
+    }
+  }
+  return rows.length > 0 ? rows.join("\n") : prompt(prompts, "replies#no-history");
+}

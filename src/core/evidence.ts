@@ -1,0 +1,118 @@
+import type { Change, Side } from "./change.js";
+import type { Claim, Evidence } from "./finding.js";
+import type { Source, Sources } from "./sources.js";
+
+/** Where quotes are looked up. */
+export interface Code {
+  change: Change;
+  sources: Sources;
+}
+
+export interface Span {
+  line: number;
+  endLine: number;
+}
+
+/** A renamed file goes by its new name on both sides, as it does on GitHub. */
+export function readCited({ change, sources }: Code, side: Side, path: string): ReturnType<Sources["read"]> {
+  const basePath = side === "base" ? change.files.find((file) => file.path === path)?.base?.path : undefined;
+  return sources.read(side, basePath ?? path);
+}
+
+function currentPath(change: Change, { path, side }: Evidence): string {
+  const plain = path.replace(/^\.\//, "");
+  const renamed = side === "base" ? change.files.find((file) => file.base?.path === plain) : undefined;
+  return renamed?.path ?? plain;
+}
+
+const squeeze = (text: string): string => text.replace(/\s+/g, "");
+
+/** The occurrence of a quote that is nearest to a line. White space doesn't count; every other character does. */
+export function locate(lines: readonly string[], quote: string, near: number): Span | undefined {
+  const needle = squeeze(quote);
+  // A lone bracket is in every file, and proves nothing.
+  if (!/[\p{L}\p{N}]|.{3}/u.test(needle)) return undefined;
+  const squeezed = lines.map(squeeze);
+  const haystack = squeezed.join("");
+  let offset = 0;
+  const ends = squeezed.map((text) => {
+    offset += text.length;
+    return offset;
+  });
+  const lineAt = (position: number, from: number): number => {
+    let index = from - 1;
+    while ((ends[index] ?? Number.POSITIVE_INFINITY) <= position) index++;
+    return index + 1;
+  };
+  let best: Span | undefined;
+  let line = 1;
+  for (let at = haystack.indexOf(needle); at !== -1; at = haystack.indexOf(needle, at + 1)) {
+    line = lineAt(at, line);
+    if (best && Math.abs(line - near) >= Math.abs(best.line - near)) {
+      if (line > near) break;
+    } else best = { line, endLine: lineAt(at + needle.length - 1, line) };
+  }
+  return best;
+}
+
+/** The evidence as it stands in the file, with its true line, or nothing if the quote isn't there. */
+export async function findQuote(code: Code, evidence: Evidence): Promise<Evidence | undefined> {
+  const path = currentPath(code.change, evidence);
+  const source = await readCited(code, evidence.side, path);
+  if (typeof source === "string") return undefined;
+  for (const quote of [evidence.quote, withoutMargin(evidence.quote)]) {
+    const span = locate(source.lines, quote, evidence.line);
+    if (span) return { path, side: evidence.side, line: span.line, quote: quoteOf(source, span, quote) };
+  }
+  return undefined;
+}
+
+/** Models often copy the diff's sign or the tool's line number along with the code. */
+function withoutMargin(quote: string): string {
+  return quote.replace(/^(?:[+-]|\d+\| ?)/gm, "");
+}
+
+/** Whole lines read better than a fragment, unless they are minified. */
+function quoteOf(source: Source, span: Span, fragment: string): string {
+  const whole = source.lines.slice(span.line - 1, span.endLine).join("\n");
+  return whole.length - fragment.length > 300 ? fragment.trim() : whole;
+}
+
+export async function sift(
+  code: Code,
+  evidence: readonly Evidence[],
+): Promise<{ real: Evidence[]; invented: Evidence[] }> {
+  const found = await Promise.all(evidence.map((item) => findQuote(code, item)));
+  return {
+    real: found.filter((item) => item !== undefined),
+    invented: evidence.filter((_, index) => found[index] === undefined),
+  };
+}
+
+export function spanOf({ line, quote }: Evidence): Span {
+  return { line, endLine: line + quote.split("\n").length - 1 };
+}
+
+/** A claim moved to where its first quote really is, keeping only real quotes. Nothing if that quote isn't there. */
+export async function ground<T extends Claim>(code: Code, claim: T): Promise<(T & Span) | undefined> {
+  const [first, ...rest] = claim.evidence;
+  const anchor = first && (await findQuote(code, first));
+  if (!anchor) return undefined;
+  const source = await readCited(code, anchor.side, anchor.path);
+  const lastLine = typeof source === "string" ? anchor.line : source.lines.length;
+  const length = Math.max(0, (claim.endLine ?? claim.line) - claim.line);
+  const endLine = Math.min(anchor.line + length, lastLine);
+  // A suggestion overwrites its whole range, so the range must be the one that its author meant.
+  const sameFile = anchor.path === claim.path && anchor.side === claim.side;
+  const quotedWhole = first.line === claim.line && spanOf(anchor).endLine === endLine;
+  const exact = sameFile && endLine - anchor.line === length && (quotedWhole || anchor.line === claim.line);
+  return {
+    ...claim,
+    path: anchor.path,
+    side: anchor.side,
+    line: anchor.line,
+    endLine,
+    evidence: [anchor, ...(await sift(code, rest)).real],
+    suggestion: exact && anchor.side === "head" ? claim.suggestion : undefined,
+  };
+}
