@@ -1,59 +1,124 @@
 import * as z from "zod";
 import { PRIORITIES } from "./finding.js";
+import { patterns } from "./patterns.js";
+import {
+  boolean,
+  choice,
+  dollars,
+  integer,
+  list,
+  minutes,
+  priority,
+  SEVERITY_WORDS,
+  text,
+  textLike,
+} from "./values.js";
 
-const priority = z.enum(PRIORITIES);
-const list = z.array(z.string());
-const rate = z.number().nonnegative();
+const modelId = textLike(/^\S+$/, "a model id without spaces");
+const rate = dollars("0 or more");
+const rates = z.strictObject(
+  { input: rate, output: rate, "cache-write": rate.optional(), "cache-read": rate.optional() },
+  "must give each model its input and output prices, and may add cache-write and cache-read",
+);
 
-export const settingsSchema = z.strictObject({
-  model: z.string().default("claude-opus-5-5"),
-  "verify-model": z.string().optional(),
-  "fix-model": z.string().optional(),
-  effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
-  "fail-on": z.enum([...PRIORITIES, "never"]).default("P0"),
-  "merge-policy": z.enum(["findings", "coverage-only"]).default("findings"),
-  "coverage-checks": list.default([]),
-  "coverage-wait": z.number().default(10),
-  "on-incomplete": z.enum(["fail", "pass"]).default("fail"),
-  lanes: list.default(["auto"]),
-  "max-lanes": z.int().default(8),
-  ignore: list.default([]),
-  guidance: z.string().optional(),
-  "max-lines": z.int().optional(),
-  "comment-on": priority.default("P2"),
-  "max-comments": z.int().default(20),
-  post: z.boolean().default(false),
-  "upload-sarif": z.boolean().default(false),
-  "submit-decision": z.boolean().default(false),
-  "receipt-author": z.string().optional(),
-  drafts: z.enum(["review", "skip"]).default("review"),
-  "max-cost": z.number().default(10),
-  "max-cost-per-pr": z.number().default(30),
+// None of the messages below repeats the value, which may be a credential.
+const credential = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/, "holds a space, a line break or a non-ASCII character; copy it again");
+const address = z.url({ protocol: /^https?$/, error: "must be an address that starts with https:// or http://" });
+const HEADERS = "must be lines of Name: value";
+const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  z.string(HEADERS).regex(/^[ -~]+$/, HEADERS),
+  HEADERS,
+);
+
+/** What a team decides together, so the settings file can hold it. */
+export const teamSettings = {
+  model: modelId
+    .pipe(z.string().overwrite((id) => id.replace(/^none$/i, "none")))
+    .default("claude-opus-5-5")
+    .describe("The model that reviews. `none` runs the built-in checks alone."),
+  "verify-model": modelId.optional().describe("The model that tries to disprove findings. Defaults to `model`."),
+  "fix-model": modelId.optional().describe("The model that writes fixes. Defaults to `model`."),
+  effort: choice(["low", "medium", "high", "xhigh", "max"])
+    .optional()
+    .describe("How hard the model thinks. Defaults to the API's own choice."),
+  "fail-on": choice([...PRIORITIES, "never"], SEVERITY_WORDS)
+    .default("P0")
+    .describe("The lowest priority that blocks."),
+  "merge-policy": choice(["findings", "coverage-only"])
+    .default("findings")
+    .describe("What decides the verdict: verified findings, or only the checks in `coverage-checks`."),
+  "coverage-checks": list(text).default([]).describe("The checks or statuses that must succeed under `coverage-only`."),
+  "coverage-wait": minutes("0 or more").default(10).describe("Minutes to wait for a pending coverage check."),
+  "on-incomplete": choice(["fail", "pass"])
+    .default("fail")
+    .describe("Whether an incomplete review fails the job. The verdict says `incomplete` either way."),
+  lanes: list(text.pipe(z.string().toLowerCase()))
+    .refine((names) => names.length > 0, "must name a lane, or be auto")
+    .default(["auto"])
+    .describe("The reviewers to run. `auto` chooses them for each change."),
+  "max-lanes": integer(3, 32).default(8).describe("The most reviewers for one change, counting the adversary."),
+  ignore: patterns.default([]).describe("Gitignore-style patterns for files that no model may read."),
+  guidance: text.optional().describe("Free text for the reviewers, such as what is intentional."),
+  "max-lines": integer(1, 10_000_000).optional().describe("Block a change with more production lines than this."),
+  "comment-on": priority.default("P2").describe("The lowest priority that gets an inline comment."),
+  "max-comments": integer(0, 1000).default(20).describe("The most inline comments. The summary lists every finding."),
+  post: boolean.default(false).describe("Post the review on the pull request."),
+  "upload-sarif": boolean.default(false).describe("Upload verified findings to code scanning."),
+  "submit-decision": boolean.default(false).describe("Approve or request changes, in place of a plain comment."),
+  "receipt-author": textLike(/^[\w-]+(\[bot\])?$/, "a GitHub login, such as my-app[bot]")
+    .optional()
+    .describe("Another login whose summary comment is trusted as a receipt."),
+  drafts: choice(["review", "skip"])
+    .default("review")
+    .describe("What to do with a draft pull request. A skipped one is `incomplete`."),
+  "max-cost": dollars("above 0").default(10).describe("US dollars for one run, retries and fixes included."),
+  "max-cost-per-pr": dollars("above 0").default(30).describe("US dollars for all the runs on one pull request."),
   prices: z
-    .record(
-      z.string(),
-      z.strictObject({ input: rate, output: rate, "cache-write": rate.optional(), "cache-read": rate.optional() }),
-    )
-    .default({}),
-  timeout: z.number().default(20),
-  fix: z.enum(["off", "patch", "push"]).default("off"),
-  "test-command": z.string().optional(),
-  "lint-command": z.string().optional(),
-  "command-timeout": z.number().default(10),
-  "fix-priorities": z.array(priority).default(["P1", "P2", "P3"]),
-  "fix-ignore": list.default([]),
-  "max-rounds": z.int().default(3),
+    .record(z.string(), rates, "must map model ids to their prices, as in { my-model: { input: 4, output: 20 } }")
+    .default({})
+    .describe("US dollars per million tokens, by model, in place of the built-in prices."),
+  timeout: minutes("above 0").default(20).describe("Minutes for the whole run."),
+  fix: choice(["off", "patch", "push"], { false: "off", no: "off" })
+    .default("off")
+    .describe("Fix verified findings, and leave a patch or push the commits."),
+  "test-command": text.optional().describe("The command that runs the tests when fixing. `{file}` is the test file."),
+  "lint-command": text.optional().describe("A command that must also pass after each fix."),
+  "command-timeout": minutes("above 0").default(10).describe("Minutes for one test or lint command."),
+  "fix-priorities": list(priority)
+    .default(["P1", "P2", "P3"])
+    .describe("The priorities to fix. A P0 stops the fixing unless it is listed."),
+  "fix-ignore": patterns.default([]).describe("Gitignore-style patterns for files that no fix may touch."),
+  "max-rounds": integer(1, 5).default(3).describe("The most rounds of fixing and reviewing again."),
+};
 
-  "anthropic-api-key": z.string().optional(),
-  "base-url": z.string().optional(),
-  headers: z.record(z.string(), z.string()).default({}),
-  provider: z.enum(["anthropic", "bedrock", "vertex"]).default("anthropic"),
-  "github-token": z.string().optional(),
-  base: z.string().optional(),
-  head: z.string().optional(),
-  "output-dir": z.string().optional(),
-  name: z.string().optional(),
-  config: z.string().optional(),
-});
+/** Credentials, where they are sent, and what one run is about. The settings file never holds these. */
+export const runSettings = {
+  "anthropic-api-key": credential.optional().describe("The API key. Defaults to `ANTHROPIC_API_KEY`."),
+  "base-url": address.optional().describe("A gateway's address. Defaults to `ANTHROPIC_BASE_URL`."),
+  headers: headers.default({}).describe("Extra headers for the model's API, one `Name: value` a line."),
+  provider: choice(["anthropic", "bedrock", "vertex"]).default("anthropic").describe("Where the model runs."),
+  "github-token": credential
+    .optional()
+    .describe("The token for GitHub. Defaults to the job's token, or `GITHUB_TOKEN`."),
+  base: text.optional().describe("The branch or commit that the change is measured from."),
+  head: text.optional().describe("The branch or commit to review."),
+  "output-dir": text.optional().describe("The folder for the report files. Defaults to one outside the tracked tree."),
+  name: textLike(/^\P{Cc}{1,100}$/u, "one line of at most 100 characters")
+    .optional()
+    .describe("Tells two jobs on one pull request apart."),
+  config: text.optional().describe("A settings file on disk, read in place of the base branch's."),
+};
+
+export const settingsSchema = z.strictObject({ ...teamSettings, ...runSettings });
 
 export type Settings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof Settings;
+
+export const SETTING_NAMES = settingsSchema.keyof().options;
+
+/** Their values are never shown. */
+export const SECRET_SETTINGS: readonly SettingName[] = ["anthropic-api-key", "github-token", "headers"];

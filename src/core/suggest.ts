@@ -1,4 +1,4 @@
-import { squash } from "../core/values.js";
+import { squash } from "./values.js";
 
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);

@@ -1,0 +1,41 @@
+import { readFile } from "node:fs/promises";
+import { messageOf, UserError } from "../core/errors.js";
+import type { ObjectId, Repo, TreeEntry } from "../core/repo.js";
+import { decodeText } from "../core/text.js";
+import { FileError } from "../core/yaml.js";
+import type { SettingsFile } from "./merge.js";
+
+export const SETTINGS_PATH = ".github/review-loop.yml";
+export const SETTINGS_PATHS: readonly string[] = [SETTINGS_PATH, ".github/review-loop.yaml"];
+
+const MAX_BYTES = 256 * 1024;
+
+/** The settings file of a commit, if it has one. */
+export async function committedFile(repo: Repo, commit: ObjectId): Promise<SettingsFile | undefined> {
+  const tree = await repo.tree(commit);
+  const [entry, rival] = SETTINGS_PATHS.flatMap((path): TreeEntry | [] => tree.get(path) ?? []);
+  if (!entry) return undefined;
+  if (rival) throw unusable(rival.path, `${entry.path} exists too; keep only one of them`);
+  if (!entry.mode.startsWith("100")) throw unusable(entry.path, "this is a link; make it an ordinary file");
+  const bytes = await repo.blob(entry.blob);
+  if (!bytes) throw new UserError(`${entry.path} of commit ${commit} is not in this clone. Fetch it and run again.`);
+  return decoded(entry.path, bytes);
+}
+
+export async function diskFile(path: string): Promise<SettingsFile> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw new UserError(`config: can't read ${path} (${messageOf(error)}). Give the path of a settings file.`);
+  });
+  return decoded(path, bytes);
+}
+
+function decoded(name: string, bytes: Uint8Array): SettingsFile {
+  if (bytes.length > MAX_BYTES) throw unusable(name, `the file is over ${MAX_BYTES / 1024} KiB; shorten it`);
+  const text = decodeText(bytes);
+  if (text === undefined) throw unusable(name, "this is not text; save it as UTF-8");
+  return { name, text };
+}
+
+function unusable(file: string, message: string): FileError {
+  return new FileError(file, [{ line: 1, message }]);
+}

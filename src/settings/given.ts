@@ -1,0 +1,67 @@
+import { UserError } from "../core/errors.js";
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from "../core/settings.js";
+import { FileError, readYaml } from "../core/yaml.js";
+
+export type Host = "action" | "command";
+
+/** What the workflow's inputs or the command's flags set, and then the environment. It beats the settings file. */
+export interface Given {
+  host: Host;
+  values: Partial<Settings>;
+  /** Where each value came from, for people: `--model`, `input model`, `ANTHROPIC_API_KEY`. */
+  origins: Partial<Record<SettingName, string>>;
+}
+
+const VARIABLES: Partial<Record<SettingName, string>> = {
+  "anthropic-api-key": "ANTHROPIC_API_KEY",
+  "base-url": "ANTHROPIC_BASE_URL",
+  "github-token": "GITHUB_TOKEN",
+};
+
+/** `typed` gives an input's or flag's text. Blank text is unset, since that is what a missing input or secret becomes. */
+export function readGiven(host: Host, typed: (name: SettingName) => string | undefined, env: NodeJS.ProcessEnv): Given {
+  const given: Given = { host, values: {}, origins: {} };
+  const problems: string[] = [];
+  for (const name of SETTING_NAMES) {
+    const own = typed(name)?.trim();
+    const variable = VARIABLES[name];
+    const text = own || (variable && env[variable]?.trim());
+    if (!text) continue;
+    const origin = own ? (host === "action" ? `input ${name}` : `--${name}`) : String(variable);
+    const parsed = parse(name, text);
+    if ("problems" in parsed) {
+      problems.push(...parsed.problems.map((problem) => `${origin}: ${problem}`));
+    } else {
+      Object.assign(given.values, { [name]: parsed.value });
+      given.origins[name] = origin;
+    }
+  }
+  if (problems.length > 0) throw new UserError([...new Set(problems)].join("\n"));
+  return given;
+}
+
+function parse(name: SettingName, text: string): { value: unknown } | { problems: string[] } {
+  if (name === "prices") {
+    try {
+      return { value: readYaml(text, settingsSchema.shape.prices, name) };
+    } catch (error) {
+      if (error instanceof FileError) return { problems: error.problems.map(({ message }) => message) };
+      throw error;
+    }
+  }
+  const parsed = settingsSchema.shape[name].safeParse(name === "headers" ? headersOf(text) : text);
+  return parsed.success ? { value: parsed.data } : { problems: parsed.error.issues.map(({ message }) => message) };
+}
+
+/** Not read as YAML, which would cut a value at ` #` and refuse one that starts with `*`. */
+function headersOf(text: string): unknown {
+  if (text.startsWith("{")) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  }
+  const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== "");
+  return Object.fromEntries(lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line)?.slice(1) ?? ["", ""]));
+}

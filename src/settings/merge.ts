@@ -1,0 +1,70 @@
+import * as z from "zod";
+import { UserError } from "../core/errors.js";
+import {
+  runSettings,
+  SETTING_NAMES,
+  type SettingName,
+  type Settings,
+  settingsSchema,
+  teamSettings,
+} from "../core/settings.js";
+import { readYaml } from "../core/yaml.js";
+import type { Given } from "./given.js";
+
+export interface SettingsFile {
+  /** What messages call it. */
+  name: string;
+  text: string;
+}
+
+export interface Merged {
+  settings: Settings;
+  /** Where each value came from: a flag, an input, a variable, the file's name or `default`. */
+  origins: ReadonlyMap<SettingName, string>;
+}
+
+const NOT_FROM_FILE = "can't be set in the settings file; remove it here and pass it as an input or flag";
+
+const fileSchema = z.strictObject({
+  ...Object.fromEntries(Object.entries(teamSettings).map(([name, schema]) => [name, schema.unwrap().optional()])),
+  ...Object.fromEntries(Object.keys(runSettings).map((name) => [name, z.never(NOT_FROM_FILE).optional()])),
+}) as z.ZodType<Partial<Settings>>;
+
+/** A workflow authorises the Action to write. At a terminal only a flag does, whatever the file says. */
+const FLAG_ONLY: readonly string[] = ["post", "upload-sarif", "fix"] satisfies SettingName[];
+
+/** Input or flag beats file beats default. Throws a `FileError` where the file is to blame. */
+export function mergeSettings(given: Given, file?: SettingsFile): Merged {
+  const defaults = settingsSchema.parse(given.host === "action" ? { post: true, "upload-sarif": true } : {});
+  const checked = fileSchema.superRefine((values, context) => {
+    for (const [name, message] of conflicts({ ...defaults, ...values, ...given.values })) {
+      if (name in values && !(name in given.values)) context.addIssue({ code: "custom", path: [name], message });
+    }
+  });
+  const filed = Object.fromEntries(
+    Object.entries(file ? readYaml(file.text, checked, file.name) : {}).filter(
+      ([name]) => given.host === "action" || !FLAG_ONLY.includes(name),
+    ),
+  );
+  const settings = { ...defaults, ...filed, ...given.values };
+  const origins = new Map(
+    SETTING_NAMES.map((name) => [name, given.origins[name] ?? (file && name in filed ? file.name : "default")]),
+  );
+  const problems = conflicts(settings).map(([name, message]) => `${origins.get(name)}: ${message}`);
+  if (problems.length > 0) throw new UserError(problems.join("\n"));
+  return { settings, origins };
+}
+
+/** Values that are valid alone but not together, each with the setting to change. */
+function conflicts(settings: Settings): [SettingName, string][] {
+  const found: [SettingName, string][] = [];
+  if (settings["merge-policy"] === "coverage-only" && settings["coverage-checks"].length === 0) {
+    found.push(["merge-policy", "coverage-only needs coverage-checks; name the checks that decide, or use findings"]);
+  }
+  for (const name of ["verify-model", "fix-model"] as const) {
+    if (settings.model !== "none" && settings[name]?.toLowerCase() === "none") {
+      found.push([name, "only model can be none; name a model here, or remove the setting"]);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,15 @@
+import type { Secrets } from "../core/secrets.js";
+import type { Given } from "../settings/given.js";
+
+/** Call before anything is printed. A credential that a flag or input overrides is still secret. */
+export function rememberCredentials(secrets: Secrets, { values }: Given, env: NodeJS.ProcessEnv): void {
+  const gateway = values["base-url"] === undefined ? undefined : new URL(values["base-url"]);
+  const credentials = [
+    values["anthropic-api-key"],
+    values["github-token"],
+    env.ANTHROPIC_API_KEY,
+    env.GITHUB_TOKEN,
+    gateway?.password,
+  ];
+  for (const credential of credentials) if (credential) secrets.add(credential);
+}

@@ -1,0 +1,28 @@
+import { createModel } from "../adapters/anthropic/model.js";
+import { assetsDir, loadPrompts } from "../adapters/assets.js";
+import { createParser } from "../adapters/parser/parser.js";
+import { loadPricing } from "../adapters/prices.js";
+import { createCaller } from "../agent/caller.js";
+import type { Engine } from "../core/engine.js";
+import type { Settings } from "../core/settings.js";
+
+export interface EngineOptions extends Pick<Engine, "repo" | "secrets" | "signal" | "progress"> {
+  env: NodeJS.ProcessEnv;
+  /** Why this run may not use a model even if it has a key, and the remedy. */
+  unavailable?: string;
+  /** A ceiling below `max-cost`, such as what is left of `max-cost-per-pr`. */
+  maxCost?: number;
+}
+
+export async function createEngine(settings: Settings, options: EngineOptions): Promise<Engine> {
+  const { env, repo, secrets, signal, progress } = options;
+  const unavailable =
+    settings.model === "none" ? "model is none, so only the built-in checks run." : options.unavailable;
+  const [model, pricing] = await Promise.all([
+    unavailable === undefined ? createModel(settings, env, secrets) : { unavailable },
+    loadPricing(settings),
+  ]);
+  const maxCost = Math.min(settings["max-cost"], options.maxCost ?? Number.POSITIVE_INFINITY);
+  const caller = "unavailable" in model ? model : createCaller({ model, pricing, maxCost, signal });
+  return { repo, parser: createParser(assetsDir), secrets, prompts: loadPrompts(), pricing, caller, signal, progress };
+}
