@@ -1,0 +1,138 @@
+import { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk/core/error";
+import { messageOf, UserError } from "../../core/errors.js";
+import type { Fault } from "../../core/model.js";
+import type { Connection } from "./connection.js";
+
+export interface Circumstances {
+  model: string;
+  host: string;
+  remedies: Connection["remedies"];
+  /** The provider had answered 200, so it was working. */
+  accepted: boolean;
+}
+
+/** An error inside a stream has a type but no status. The camel-case ones are Bedrock's. */
+const STATUS_OF_TYPE: Record<string, number> = {
+  invalid_request_error: 400,
+  validationException: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+  throttlingException: 429,
+  overloaded_error: 529,
+  serviceUnavailableException: 529,
+};
+
+const TOO_LONG = /(prompt|input) is too long|context (window|limit|length)|too many (input tokens|total text bytes)/i;
+const NO_FUNDS = /credit balance|usage limits?\b|spend_limit_reached|linked_billing|organization_on_hold/i;
+const NO_MODEL = /model identifier is invalid|on-demand throughput|invalid model/i;
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY|ERR_SSL_WRONG_VERSION|UND_ERR_PRX_TLS/;
+const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+/** A gateway that gives up waiting leaves the model working, and billing. */
+const GATEWAY_TIMEOUTS = [504, 524];
+const MAX_DETAIL = 300;
+
+/** Failing to obtain a credential, before any request for the model is sent. */
+export class CredentialError extends Error {
+  /** False when the issuer itself is down, so that another try may do. */
+  readonly refused: boolean;
+
+  constructor(message: string, refused: boolean) {
+    super(message);
+    this.refused = refused;
+  }
+}
+
+export function faultOf(error: unknown, circumstances: Circumstances): Fault {
+  const causes = causesOf(error);
+  const own = causes.find((cause) => cause instanceof UserError || cause instanceof CredentialError);
+  if (own) {
+    const passing = own instanceof CredentialError && !own.refused;
+    return { kind: passing ? "transient" : "setup", message: own.message, billable: false };
+  }
+  if (error instanceof APIError && (error.status || error.error)) return refusal(error, circumstances);
+  return breakdown(causes, circumstances);
+}
+
+function refusal(error: APIError, { model, host, remedies, accepted }: Circumstances): Fault {
+  const status = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500;
+  const detail = brief(error.apiMessage ?? error.message.replace(/^\d{3} /, ""));
+  const said = `(${error.status ?? "in the stream"}: ${detail})`;
+  const fault = (kind: Fault["kind"], message: string): Fault => ({
+    kind,
+    message,
+    billable: accepted || GATEWAY_TIMEOUTS.includes(status),
+    retryAfterMs: retryAfter(error.headers),
+  });
+
+  if (status === 402 || NO_FUNDS.test(`${detail} ${error.errorCode}`)) {
+    return fault("setup", `The account at ${host} can't be billed ${said}. Add credit, or raise its spending limit.`);
+  }
+  if (status === 401) return fault("setup", `${host} refused the credentials ${said}. ${remedies.credentials}`);
+  if (status === 403) return fault("setup", `${host} denied permission for ${model} ${said}. ${remedies.credentials}`);
+  if (status === 404 || (status === 400 && NO_MODEL.test(detail))) {
+    return fault("setup", `${host} has no model ${model} ${said}. ${remedies.model}`);
+  }
+  if (status === 413 || (status === 400 && TOO_LONG.test(detail))) {
+    return fault("overflow", `The request is too large for ${model} ${said}. Split the change, or \`ignore\` files.`);
+  }
+  if (status === 429) {
+    return fault("throttled", `${host} is rate limiting requests ${said}. Run again later, or raise the rate limit.`);
+  }
+  if (status === 529) return fault("throttled", `${host} is overloaded ${said}. Run again later.`);
+  if (status >= 500 || [408, 409, 424, 499].includes(status)) {
+    return fault("transient", `${host} failed ${said}. Run again later.`);
+  }
+  return fault("rejected", `${host} rejected the request ${said}. Check that ${model} supports tools and \`effort\`.`);
+}
+
+function breakdown(causes: Error[], { host, accepted }: Circumstances): Fault {
+  const detail = brief(messageOf(causes.at(-1)));
+  const coded = (pattern: RegExp): boolean => causes.some((cause) => "code" in cause && pattern.test(`${cause.code}`));
+  if (accepted) {
+    return { kind: "transient", message: `The answer from ${host} broke off (${detail}). Run again.`, billable: true };
+  }
+  if (coded(UNTRUSTED)) {
+    const remedy = "Check the address; behind a private CA, point NODE_EXTRA_CA_CERTS at its certificate.";
+    return { kind: "setup", message: `No trusted connection to ${host} (${detail}). ${remedy}`, billable: false };
+  }
+  const proxyStatus = /Proxy response \((\d+)\)/.exec(detail)?.[1];
+  if (proxyStatus) {
+    const message = `The proxy refused to connect to ${host} (${proxyStatus}). Check HTTPS_PROXY and NO_PROXY.`;
+    return { kind: Number(proxyStatus) < 500 ? "setup" : "transient", message, billable: false };
+  }
+  if (coded(UNREACHED)) {
+    const message = `Can't reach ${host} (${detail}). Check the network, \`base-url\` and HTTPS_PROXY.`;
+    return { kind: "transient", message, billable: false };
+  }
+  const what = causes[0] instanceof APIConnectionTimeoutError ? "did not answer" : "dropped the connection";
+  return { kind: "transient", message: `${host} ${what} (${detail}). Run again later.`, billable: true };
+}
+
+function causesOf(error: unknown): Error[] {
+  const causes = [error instanceof Error ? error : new Error(String(error))];
+  for (let cause = causes[0]?.cause; cause instanceof Error && !causes.includes(cause); cause = cause.cause) {
+    causes.push(cause);
+  }
+  return causes;
+}
+
+function retryAfter(headers: Headers | undefined): number | undefined {
+  const after = headers?.get("retry-after") ?? "";
+  const readings = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number.parseFloat(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  const wait = readings.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+/** A gateway's error can be a whole web page. It is cut between words, so that no part of a secret escapes redaction. */
+function brief(text: unknown): string {
+  const line = String(text).replace(/\s+/g, " ").trim().replace(/\.$/, "");
+  return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL).replace(/\S*$/, "")}…` : line;
+}

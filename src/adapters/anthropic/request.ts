@@ -1,0 +1,59 @@
+import type {
+  ContentBlockParam,
+  MessageCreateParamsStreaming,
+  MessageParam,
+  TextBlockParam,
+} from "@anthropic-ai/sdk/resources/messages/messages";
+import type { Block, ModelRequest, Turn } from "../../core/model.js";
+
+const MAX_BREAKPOINTS = 4;
+const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;
+
+/** Only what a review needs: each further parameter is one that some model or gateway refuses. */
+export function bodyOf(request: ModelRequest): MessageCreateParamsStreaming {
+  const marked = request.turns.flatMap((turn) => (turn.role === "user" ? turn.blocks : [])).filter((b) => b.cache);
+  // A spare breakpoint costs nothing, and lets the parts of a large change share the tools and the system prompt.
+  const spare = marked.length > 0 && marked.length < MAX_BREAKPOINTS;
+  const system: TextBlockParam = { type: "text", text: wellFormed(request.system), ...(spare && BREAKPOINT) };
+  const tools = request.tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: { ...inputSchema, type: "object" as const },
+  }));
+  return {
+    model: request.model,
+    max_tokens: request.maxTokens,
+    stream: true,
+    ...(request.effort && { output_config: { effort: request.effort } }),
+    ...(tools.length > 0 && { tools }),
+    ...(system.text.trim() && { system: [system] }),
+    // A model can end its turn with no content, which the API then refuses to take back.
+    messages: request.turns.map(messageOf).filter((message) => message.content.length > 0),
+  };
+}
+
+export function headersOf({ step, part }: ModelRequest): Record<string, string> {
+  return {
+    // A team's own lane can be named in any script, and a header can't.
+    "x-review-loop-step": wellFormed(step).replace(/[^ -~]+/g, encodeURIComponent),
+    ...(part !== undefined && { "x-review-loop-part": String(part) }),
+  };
+}
+
+function messageOf(turn: Turn): MessageParam {
+  if (turn.role === "assistant") return { role: "assistant", content: turn.content as ContentBlockParam[] };
+  return { role: "user", content: turn.blocks.filter((b) => b.type !== "text" || b.text.trim()).map(blockOf) };
+}
+
+function blockOf(block: Block): ContentBlockParam {
+  const text = wellFormed(block.text);
+  const cache = block.cache && BREAKPOINT;
+  if (block.type === "text") return { type: "text", text, ...cache };
+  const error = block.isError && { is_error: true };
+  return { type: "tool_result", tool_use_id: block.callId, content: text, ...error, ...cache };
+}
+
+/** Text that was cut in the middle of an emoji holds half a surrogate pair, and the API refuses the whole request. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+}

@@ -1,0 +1,80 @@
+import { readFile } from "node:fs/promises";
+import { BlockList, isIP } from "node:net";
+import type { Dispatcher } from "undici";
+import { messageOf, UserError } from "../core/errors.js";
+
+/** A `fetch` that follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, and trusts `NODE_EXTRA_CA_CERTS`. */
+export function createFetch(env: NodeJS.ProcessEnv): typeof fetch {
+  const dispatchers = new Map<string | undefined, Promise<Dispatcher>>();
+  const caFile = env.NODE_EXTRA_CA_CERTS;
+
+  return async (input, init) => {
+    const url = new URL(input instanceof Request ? input.url : input);
+    const proxy = proxyFor(url, env);
+    if (!proxy && !(caFile && url.protocol === "https:")) return fetch(input, init);
+
+    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, caFile);
+    dispatchers.set(proxy, dispatcher);
+    // Node's fetch and the undici package differ in version, so neither is handed the other's objects.
+    const request = new Request(input, init);
+    const undici = await import("undici");
+    const response = await undici.fetch(url, {
+      method: request.method,
+      headers: [...request.headers],
+      body: request.body && (await request.arrayBuffer()),
+      redirect: request.redirect,
+      signal: init?.signal ?? request.signal,
+      dispatcher: await dispatcher,
+    });
+    const { status, statusText, headers } = response;
+    const native = new Response(response.body, { status, statusText, headers: [...headers] });
+    return Object.defineProperty(native, "url", { value: response.url });
+  };
+}
+
+/** Follows curl, as git does, so that one set of variables serves all of a run's traffic. */
+export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
+  const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
+  const proxy = (env[name.toLowerCase()] || env[name])?.trim();
+  const exceptions = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
+  if (!proxy || exceptions.some((entry) => covers(entry, url))) return undefined;
+  const address = proxy.includes("://") ? proxy : `http://${proxy}`;
+  // The value can hold a password, so the message leaves it out.
+  if (!/^https?:/i.test(address) || !URL.canParse(address)) {
+    throw new UserError(`${name} is not an HTTP proxy's address. Write it like http://proxy.example.com:3128.`);
+  }
+  return address;
+}
+
+function covers(entry: string, url: URL): boolean {
+  if (entry === "*") return true;
+  const host = url.hostname.replace(/^\[|\]$|\.$/g, "");
+  const [, network, bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
+  if (network) return inSubnet(host, network, Number(bits));
+  const [, name = entry, port] = isIP(entry) ? [] : (/^\[?(.+?)\]?(?::(\d+))?$/.exec(entry) ?? []);
+  if (port && port !== (url.port || (url.protocol === "https:" ? "443" : "80"))) return false;
+  const domain = name.replace(/^\*?\.|\.$/g, "");
+  return host === domain || (!isIP(host) && host.endsWith(`.${domain}`));
+}
+
+function inSubnet(host: string, network: string, bits: number): boolean {
+  const version = isIP(host);
+  if (!version || version !== isIP(network) || bits > (version === 4 ? 32 : 128)) return false;
+  const family = version === 4 ? "ipv4" : "ipv6";
+  const subnet = new BlockList();
+  subnet.addSubnet(network, bits, family);
+  return subnet.check(host, family);
+}
+
+async function createDispatcher(proxy: string | undefined, caFile: string | undefined): Promise<Dispatcher> {
+  const [{ Agent, ProxyAgent }, ca] = await Promise.all([import("undici"), caFile ? authorities(caFile) : undefined]);
+  return proxy ? new ProxyAgent({ uri: proxy, requestTls: { ca }, proxyTls: { ca } }) : new Agent({ connect: { ca } });
+}
+
+async function authorities(file: string): Promise<string[]> {
+  const { rootCertificates } = await import("node:tls");
+  const extra = await readFile(file, "utf8").catch((error: unknown) => {
+    throw new UserError(`Can't read NODE_EXTRA_CA_CERTS (${messageOf(error)}). Point it at a PEM file, or unset it.`);
+  });
+  return [...rootCertificates, extra];
+}

@@ -1,0 +1,116 @@
+import type { CallOptions, StepUsage } from "../core/caller.js";
+import type { Attempt, ModelRequest } from "../core/model.js";
+import { costOf, inputTokensOf, type Pricing } from "../core/pricing.js";
+
+const VERIFY_SHARE = 0.15;
+const MAX_TOKENS = 32_000;
+/** With less room than this a model seldom finishes thinking, and the money would buy nothing. */
+const MIN_TOKENS = 4_000;
+/** Sums of floats drift. Stopping this far short keeps the total under the ceiling in any order of adding. */
+const MARGIN_USD = 1e-9;
+
+type Purpose = CallOptions["purpose"];
+
+export interface Reservation {
+  maxTokens: number;
+  /** True when `maxTokens` is all that the money left could buy. */
+  lowered: boolean;
+  /** Frees the money, and charges for the attempt if one was made. */
+  settle(attempt?: Attempt): void;
+}
+
+export interface Budget {
+  /** Holds an attempt's worst case. `wait` means that calls in flight hold the money; `spent`, that it is gone. */
+  reserve(request: ModelRequest, mostInput: number, purpose: Purpose): Reservation | "wait" | "spent";
+  spent(): StepUsage[];
+  notes(): string[];
+}
+
+export function createBudget(maxCost: number, pricing: Pricing): Budget {
+  const rows = new Map<string, StepUsage>();
+  const holds = new Set<{ purpose: Purpose; usd: number }>();
+  const charged = { review: 0, verify: 0 };
+  const unpriced = new Set<string>();
+  const unmetered = { attempts: 0, usd: 0 };
+
+  function available(purpose: Purpose): number {
+    const used = { ...charged };
+    for (const hold of holds) used[hold.purpose] += hold.usd;
+    const kept = purpose === "verify" ? used.verify : Math.max(used.verify, maxCost * VERIFY_SHARE);
+    return maxCost - MARGIN_USD - used.review - kept;
+  }
+
+  function charge({ step, part, model }: ModelRequest, attempt: Attempt, worstUsd: number): number {
+    const key = `${step} ${part}`;
+    const row = rows.get(key) ?? emptyRow(step, part);
+    rows.set(key, row);
+    row.requests += 1;
+    if (!attempt.ok && !attempt.fault.billable) return 0;
+
+    const tokens = attempt.ok ? attempt.reply.tokens : undefined;
+    const input = tokens ? inputTokensOf(tokens) : 0;
+    const { rates, known } = pricing(model, input);
+    if (!known) unpriced.add(model);
+    let usd = worstUsd;
+    if (tokens && input > 0) {
+      usd = costOf(tokens, rates);
+      row.inputTokens += tokens.inputTokens;
+      row.cacheReadTokens += tokens.cacheReadTokens;
+      row.cacheWriteTokens += tokens.cacheWriteTokens;
+      row.outputTokens += tokens.outputTokens;
+    } else {
+      unmetered.attempts += 1;
+      unmetered.usd += usd;
+    }
+    row.costUsd += usd;
+    return usd;
+  }
+
+  return {
+    reserve(request, mostInput, purpose) {
+      const { rates, known } = pricing(request.model, mostInput);
+      // No cache hit is certain, so all input is held at its dearest rate.
+      const inputUsd = (mostInput * Math.max(rates.input, rates.cacheWrite, rates.cacheRead)) / 1e6;
+      const worstCase = (maxTokens: number): number => inputUsd + (maxTokens * rates.output) / 1e6;
+      const wanted = Math.min(request.maxTokens, MAX_TOKENS);
+      const left = Math.max(0, available(purpose));
+
+      let maxTokens = wanted;
+      if (worstCase(wanted) > left) {
+        if (holds.size > 0) return "wait";
+        if (!known) unpriced.add(request.model);
+        if (worstCase(Math.min(wanted, MIN_TOKENS)) > left) return "spent";
+        maxTokens = Math.floor(((left - inputUsd) * 1e6) / rates.output);
+      }
+      const hold = { purpose, usd: worstCase(maxTokens) };
+      holds.add(hold);
+      return {
+        maxTokens,
+        lowered: maxTokens < wanted,
+        settle(attempt) {
+          holds.delete(hold);
+          if (attempt) charged[purpose] += charge(request, attempt, hold.usd);
+        },
+      };
+    },
+    spent: () => [...rows.values()].map((row) => ({ ...row })),
+    notes() {
+      const notes = [...unpriced].map(
+        (model) =>
+          `No price is known for ${model}, so it is charged at the dearest known rate. Set \`prices\` to correct that.`,
+      );
+      const { attempts, usd } = unmetered;
+      if (attempts === 0) return notes;
+      const requests = attempts === 1 ? "1 request" : `${attempts} requests`;
+      return [
+        ...notes,
+        `The cost includes $${usd.toFixed(2)}, the worst case, for ${requests} whose usage never arrived.`,
+      ];
+    },
+  };
+}
+
+function emptyRow(step: string, part: number | undefined): StepUsage {
+  const tokens = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+  return { step, ...(part !== undefined && { part }), requests: 0, ...tokens, costUsd: 0 };
+}

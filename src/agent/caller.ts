@@ -1,0 +1,121 @@
+import { setMaxListeners } from "node:events";
+import type { Caller, CallOptions } from "../core/caller.js";
+import { messageOf } from "../core/errors.js";
+import type { Fault, Model, ModelRequest, Reply } from "../core/model.js";
+import type { Failure, Outcome } from "../core/outcome.js";
+import type { Pricing } from "../core/pricing.js";
+import { createBudget } from "./budget.js";
+import { createLimiter } from "./limiter.js";
+import { createRetries } from "./retries.js";
+import { createTokenBounds } from "./token-bound.js";
+import { createWarming } from "./warming.js";
+
+const OUT_OF_MONEY: Failure = { ok: false, cause: "budget", reason: "The run reached `max-cost`." };
+
+export interface CallerOptions {
+  model: Model;
+  pricing: Pricing;
+  maxCost: number;
+  /** The run's timeout and cancellation. A reason of one's own, an `Error` or a string, is shown as it is. */
+  signal: AbortSignal;
+  /** The wait before the first retry. It doubles each time. */
+  backoffMs?: number;
+}
+
+export function createCaller({ model, pricing, maxCost, signal, backoffMs = 500 }: CallerOptions): Caller {
+  // Aborted with the failure that every call, present and future, then returns.
+  const halt = new AbortController();
+  setMaxListeners(0, halt.signal);
+  const halted = (): Failure => halt.signal.reason;
+  const stop = (): void => halt.abort({ ok: false, cause: "stopped", reason: whyStopped(signal.reason) });
+  if (signal.aborted) stop();
+  else signal.addEventListener("abort", stop, { once: true });
+
+  const budget = createBudget(maxCost, pricing);
+  const limiter = createLimiter(halt.signal);
+  const retries = createRetries(backoffMs);
+  const boundOf = createTokenBounds();
+  const warm = createWarming();
+
+  async function call(request: ModelRequest, { prefixKey, purpose, rank = 0 }: CallOptions): Promise<Outcome<Reply>> {
+    const bound = boundOf(request);
+    const tries = retries.forCall();
+    for (;;) {
+      const slot = await limiter.acquire(
+        rank,
+        () => retries.outage() ?? budget.reserve(request, bound.most(), purpose),
+      );
+      if (!slot) return halted();
+      const reservation = slot.admitted;
+      if (reservation === "spent" || "kind" in reservation) {
+        slot.release("unused");
+        return reservation === "spent" ? OUT_OF_MONEY : failureOf(reservation, tries.count());
+      }
+
+      // Only calls that already have their slot and money wait here, so the one they wait for is always on its way.
+      const pass = await warm(`${request.model} ${prefixKey}`);
+      if (!pass || halt.signal.aborted || limiter.paused()) {
+        pass?.ended();
+        reservation.settle();
+        slot.release("unused");
+        continue;
+      }
+
+      tries.sent();
+      const onStart = (): void => {
+        tries.started();
+        pass.started();
+      };
+      const attempt = await model.send(
+        { ...request, maxTokens: reservation.maxTokens },
+        { signal: halt.signal, onStart },
+      );
+      pass.ended();
+      reservation.settle(attempt);
+      slot.release(attempt.ok ? "answered" : attempt.fault.kind === "throttled" ? "throttled" : "unused");
+
+      if (attempt.ok) {
+        tries.answered();
+        bound.counted(attempt.reply);
+        // Splitting the work, the cure for any other cut-off answer, would only cost more.
+        if (reservation.lowered && attempt.reply.stop === "max_tokens") return OUT_OF_MONEY;
+        return { ok: true, value: attempt.reply };
+      }
+
+      const { fault } = attempt;
+      const waitMs = tries.failed(fault);
+      if (fault.kind === "setup") halt.abort({ ok: false, cause: "setup", reason: fault.message });
+      if (halt.signal.aborted) return halted();
+      if (fault.retryAfterMs && !retries.outage()) limiter.pause(fault.retryAfterMs);
+      if (waitMs === undefined) return failureOf(fault, tries.count());
+      // A wait that the provider asked for is spent in the queue, where the call keeps its rank.
+      if (fault.retryAfterMs === undefined) await sleep(waitMs, halt.signal);
+    }
+  }
+
+  return { call, spent: budget.spent, notes: budget.notes };
+}
+
+function failureOf(fault: Fault, attempts: number): Failure {
+  const reason = attempts > 1 ? `${fault.message} Gave up after ${attempts} attempts.` : fault.message;
+  return { ok: false, cause: fault.kind === "overflow" ? "size" : "error", reason };
+}
+
+function whyStopped(reason: unknown): string {
+  if (!(reason instanceof DOMException)) return messageOf(reason);
+  return reason.name === "TimeoutError"
+    ? "The run reached its `timeout`. Raise it to finish."
+    : "The run was cancelled.";
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener("abort", wake);
+  });
+}

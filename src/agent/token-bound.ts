@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import type { ModelRequest, Reply } from "../core/model.js";
+import { inputTokensOf } from "../core/pricing.js";
+
+/** Room for what the API adds: its instructions on using tools, and the markup around each block. */
+const PREAMBLE_TOKENS = 1000;
+const FRAME_TOKENS = 64;
+/** A count below one token in this many bytes is a gateway's placeholder, not a count. */
+const SPARSEST = 12;
+
+export interface TokenBound {
+  /** The most input tokens that the request can be billed for, given all that has been counted by now. */
+  most(): number;
+  /** Learns from the API's own count. */
+  counted(reply: Reply): void;
+}
+
+/**
+ * Bounds input without a tokenizer. A token covers at least one byte; and a prefix of a request that the API has
+ * counted has no more tokens than that whole request had.
+ */
+export function createTokenBounds(): (request: ModelRequest) => TokenBound {
+  const counts = new Map<string, number>();
+  // Thinking comes back summarised or sealed, but is billed again at its full length.
+  const written = new WeakMap<object, number>();
+
+  return (request) => {
+    const hash = createHash("sha256").update(request.model);
+    let size = PREAMBLE_TOKENS;
+    let bytes = 0;
+    const prefixes = piecesOf(request).map(({ text, turn }) => {
+      const length = bytesOf(text);
+      bytes += length;
+      size += length + FRAME_TOKENS + ((turn && written.get(turn)) ?? 0);
+      return { key: hash.update(`\0${length}\0`).update(text).copy().digest("base64"), size };
+    });
+
+    return {
+      most: () =>
+        prefixes.reduce(
+          (most, prefix) => Math.min(most, (counts.get(prefix.key) ?? Infinity) + FRAME_TOKENS + size - prefix.size),
+          size,
+        ),
+      counted({ tokens, content }) {
+        written.set(Object(content), tokens.outputTokens);
+        const count = inputTokensOf(tokens);
+        if (count * SPARSEST < bytes) return;
+        for (const { key } of prefixes) counts.set(key, Math.min(count, counts.get(key) ?? count));
+      },
+    };
+  };
+}
+
+function piecesOf({ tools, system, turns }: ModelRequest): { text: string; turn?: object }[] {
+  return [
+    ...tools.map((tool) => ({ text: JSON.stringify(tool, null, 1) })),
+    { text: system },
+    ...turns.flatMap((turn) =>
+      turn.role === "user" ? turn.blocks : { text: JSON.stringify(turn.content), turn: Object(turn.content) },
+    ),
+  ];
+}
+
+function bytesOf(text: string): number {
+  const bytes = Buffer.byteLength(text);
+  // A tokenizer may normalise first, and one ligature can become eighteen letters.
+  return bytes === text.length ? bytes : Math.max(bytes, Buffer.byteLength(text.normalize("NFKC")));
+}
