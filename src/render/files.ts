@@ -1,0 +1,26 @@
+import type { Repo } from "../core/repo.js";
+import type { Review } from "../core/review.js";
+import type { Secrets } from "../core/secrets.js";
+import { reviewJson } from "./json.js";
+import type { SummaryOptions } from "./page.js";
+import { redactedPatch } from "./patch.js";
+import { type SarifOptions, sarif } from "./sarif.js";
+import { summary } from "./summary.js";
+
+export type ReportFiles = Record<"review.json" | "review.sarif" | "review.md" | "diff.patch", string>;
+
+/** What goes into `output-dir`, by file name. */
+export async function reportFiles(
+  review: Review,
+  { repo, secrets }: { repo: Repo; secrets: Secrets },
+  options: SummaryOptions & SarifOptions = {},
+): Promise<ReportFiles> {
+  // First, so that a secret which only this scan finds is kept out of the other three too.
+  const patch = await redactedPatch(review.change.files, secrets);
+  return {
+    "review.json": reviewJson(review, secrets),
+    "review.sarif": await sarif(review, { repo, secrets }, options),
+    "review.md": summary(review, secrets, options),
+    "diff.patch": patch,
+  };
+}

@@ -1,0 +1,57 @@
+import { totalUsage } from "../core/caller.js";
+import type { Claim, Finding } from "../core/finding.js";
+import type { Fixes } from "../core/fixes.js";
+import { countsOf, type Review } from "../core/review.js";
+import { createSanitiser, type Sanitiser } from "../core/sanitise.js";
+import type { Secrets } from "../core/secrets.js";
+import { exactSuggestion } from "./finding.js";
+import { modelNotice } from "./wording.js";
+
+/** `review.json`. Fields are named one by one, so that the settings, which hold keys, can never slip in. */
+export function reviewJson(review: Review, secrets: Secrets): string {
+  const clean = createSanitiser(secrets);
+  return clean.json({
+    version: 1,
+    verdict: review.verdict,
+    reason: review.reason,
+    decision: review.decision,
+    base: review.change.base,
+    head: review.change.head,
+    name: review.settings.name,
+    model: review.settings.model,
+    overview: review.overview,
+    files: review.files,
+    steps: review.steps,
+    findings: review.findings.map((finding) => findingJson(finding, clean)),
+    counts: countsOf(review),
+    usage: totalUsage(review.spent),
+    usageByStep: review.spent,
+    gaps: review.gaps,
+    notes: [...modelNotice(review.settings), ...review.notes],
+    coverage: review.coverage,
+    override: review.override,
+    fixes: review.fixes && fixesJson(review.fixes, clean),
+  });
+}
+
+function claimJson(claim: Claim, clean: Sanitiser): Claim {
+  const { path, side, line, endLine, priority, category, title, failurePath, evidence, impact, correction } = claim;
+  const rest = { confidence: claim.confidence, suggestion: exactSuggestion(claim, clean) };
+  return { path, side, line, endLine, priority, category, title, failurePath, evidence, impact, correction, ...rest };
+}
+
+function findingJson(finding: Finding, clean: Sanitiser): object {
+  const { id, status, reason, lanes, check, dismissal, merged } = finding;
+  const others = merged?.map((claim) => claimJson(claim, clean));
+  return { id, status, reason, lanes, ...claimJson(finding, clean), check, dismissal, merged: others };
+}
+
+function fixesJson(fixes: Fixes, clean: Sanitiser): object {
+  const handled = (fix: { finding: Finding }): object => ({ ...fix, finding: findingJson(fix.finding, clean) });
+  return {
+    ...fixes,
+    applied: fixes.applied.map(handled),
+    flagged: fixes.flagged.map(handled),
+    remaining: fixes.remaining.map((finding) => findingJson(finding, clean)),
+  };
+}

@@ -1,0 +1,141 @@
+import { totalUsage } from "../core/caller.js";
+import { bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
+import { type Review, succeeds } from "../core/review.js";
+import type { Secrets } from "../core/secrets.js";
+import { findingBody, labelled } from "./finding.js";
+import { bullets, type List, layOut, paragraphs, type Section, table } from "./markdown.js";
+import { createPage, type Page, type SummaryOptions } from "./page.js";
+import { detailSections } from "./summary-details.js";
+import { fixSections } from "./summary-fixes.js";
+import { blockingIds, count, dollars, fileTally, furtherGaps, modelNotice, short, VERDICTS } from "./wording.js";
+
+/** GitHub drops a job summary over 1 MiB. The rest is for whatever else the step writes there. */
+const JOB_SUMMARY_LIMIT = 1_000_000;
+/** More rows than a glance takes in are folded. */
+const OPEN_ROWS = 15;
+const ICONS = { pass: "✅", blocked: "❌", incomplete: "⚠️" } as const;
+
+/** The summary comment, the job summary and `review.md`. It has no marker. */
+export function summary(review: Review, secrets: Secrets, options: SummaryOptions = {}): string {
+  const page = createPage(review, secrets, options);
+  const verified = review.findings.filter(isVerified).sort(bySeverity);
+  const folded = verified.slice(OPEN_ROWS);
+  const sections: Section[] = [
+    verdict(page),
+    coverage(page),
+    { rank: 1, parts: [findingsTable(verified.slice(0, OPEN_ROWS), page)] },
+    { rank: 3, fold: count(folded.length, "more finding"), parts: [findingsTable(folded, page)] },
+    needsHuman(page),
+    { rank: 0, parts: [commands(page)] },
+    ...fixSections(page),
+    {
+      rank: 2,
+      parts: [
+        bullets(
+          review.notes.map((note) => page.clean.line(note)),
+          "**Notes**",
+        ),
+      ],
+    },
+    inFull(verified, page),
+    ...detailSections(page),
+    { rank: 0, parts: [footer(page)] },
+  ];
+  return `${layOut(sections, options.maxChars ?? JOB_SUMMARY_LIMIT)}\n`;
+}
+
+function verdict({ review, clean }: Page): Section {
+  const { settings, override, overview } = review;
+  const name = settings.name ? ` (${clean.line(settings.name, 100)})` : "";
+  const about = clean.line(overview.intent, 600) || `The change has ${fileTally(review.files)}.`;
+  const tolerated = review.verdict === "incomplete" && succeeds(review);
+  return {
+    rank: 0,
+    parts: [
+      `## ${ICONS[review.verdict]} review-loop${name}: ${VERDICTS[review.verdict]}`,
+      `${clean.line(review.reason)} ${about}`,
+      ...modelNotice(settings).map((notice) => `> ${notice}`),
+      tolerated ? "> The job succeeds all the same, because of `on-incomplete: pass`." : "",
+      override
+        ? `> **Overridden** for this head by ${clean.line(override.by, 100)}: ${clean.line(override.reason)}`
+        : "",
+    ],
+  };
+}
+
+function coverage({ review, clean, link }: Page): Section {
+  const rows = (review.coverage ?? []).map(({ name, url, state, commit, detail }) => [
+    link(clean.code(name, 200), url),
+    `${state === "success" ? ICONS.pass : ICONS.blocked} ${clean.line(detail ? `${state}: ${detail}` : state, 400)}`,
+    clean.code(short(commit)),
+  ]);
+  const policy = "Under `merge-policy: coverage-only` these checks decide, and findings are advice.";
+  return { rank: 1, parts: rows.length > 0 ? [policy, table(["Check", "State", "Commit"], rows)] : [] };
+}
+
+function findingsTable(findings: Finding[], { review, clean, where }: Page): List {
+  const blocking = blockingIds(review);
+  const rows = findings.map((finding) => [
+    blocking.has(finding.id) ? `**${finding.priority}**&nbsp;blocks` : finding.priority,
+    `${clean.line(finding.title, 200)}<br>${where(finding)}`,
+    FOUR_RS[finding.category],
+    clean.code(finding.id),
+  ]);
+  return table(["Priority", "Finding", "Concern", "Id"], rows);
+}
+
+function needsHuman({ review, clean }: Page): Section {
+  const unconfirmed = review.findings.filter(({ status }) => status === "unconfirmed").length;
+  const flagged = review.fixes?.flagged.length ?? 0;
+  const items = [
+    ...furtherGaps(review).map((gap) => `**Gap:** ${clean.line(gap)}`),
+    ...(flagged > 0 ? [`Decide on ${count(flagged, "proposed fix", "proposed fixes")}, below.`] : []),
+    ...(unconfirmed > 0
+      ? [`Judge ${count(unconfirmed, "claim")} that could be neither proved nor disproved, below.`]
+      : []),
+    ...review.overview.questions.map((question) => clean.line(question, 500)),
+  ];
+  return { rank: 1, parts: [bullets(items, "### Needs a human")] };
+}
+
+/** No command starts its line, so quoting the summary in a reply runs nothing. */
+function commands({ review, pullRequest }: Page): string {
+  if (!pullRequest || succeeds(review)) return "";
+  const [blocker, ...others] = blockingIds(review);
+  const dismiss = `- To dismiss a wrong finding: \`/review-loop dismiss ${others.length > 0 ? "ID" : blocker} REASON\`\n`;
+  const override = `- To pass this commit as it is: \`/review-loop override ${review.change.head} REASON\``;
+  return `**Anyone with write access can comment:**\n${blocker ? dismiss : ""}${override}`;
+}
+
+function inFull(verified: Finding[], { threads, clean, where }: Page): Section {
+  const entries = verified
+    .filter(({ id }) => !threads?.has(id))
+    .map((finding) =>
+      paragraphs(
+        `#### ${finding.priority}: ${clean.line(finding.title, 300)}`,
+        `${where(finding)} · ${clean.code(finding.id)}`,
+        findingBody(finding, clean, false),
+        labelled("Verified", finding.reason, clean),
+      ),
+    );
+  const inline = (threads?.size ?? 0) > 0;
+  return {
+    rank: 4,
+    fold: `${inline ? "Findings with no inline comment" : "Findings in full"} (${entries.length})`,
+    open: !inline,
+    parts: [{ entries, separator: "\n\n" }],
+  };
+}
+
+function footer({ review, clean, threads, delivery = [], totalSpentUsd }: Page): string {
+  const { change, findings, spent } = review;
+  const inline = findings.filter((finding) => isVerified(finding) && threads?.has(finding.id)).length;
+  const facts = [
+    change.uncommitted ? "Uncommitted work" : `Commit ${short(change.head)}`,
+    ...(threads ? [`${count(inline, "finding")} posted inline`] : []),
+    `${dollars(totalUsage(spent).costUsd)} this run`,
+    ...(totalSpentUsd === undefined ? [] : [`${dollars(totalSpentUsd)} on this pull request`]),
+    ...delivery.map((sentence) => clean.line(sentence, 400)),
+  ];
+  return `<sub>${facts.join(" · ")}</sub>`;
+}

@@ -1,0 +1,140 @@
+import { totalUsage } from "../core/caller.js";
+import { bySeverity, type Finding, FOUR_RS, isVerified, type Status } from "../core/finding.js";
+import type { Fixes } from "../core/fixes.js";
+import type { Review } from "../core/review.js";
+import { createSanitiser } from "../core/sanitise.js";
+import type { Secrets } from "../core/secrets.js";
+import { exactSuggestion } from "./finding.js";
+import { groupBy } from "./group.js";
+import { createScreen, type Screen, type ScreenOptions } from "./screen.js";
+import { costRows, stepRows } from "./steps.js";
+import {
+  blockingIds,
+  claimTally,
+  count,
+  disposal,
+  dollars,
+  dossierFields,
+  fatesOf,
+  fileTally,
+  furtherGaps,
+  modelNotice,
+  place,
+  rangeOf,
+  roundTally,
+  short,
+  unreadFiles,
+  VERDICTS,
+} from "./wording.js";
+
+const VERDICT_STYLES = { pass: "green", blocked: "red", incomplete: "yellow" } as const;
+const SETTLED: [Status, string][] = [
+  ["unconfirmed", "Unconfirmed: are these real?"],
+  ["informational", "Informational"],
+  ["rejected", "Rejected"],
+  ["fixed", "Fixed"],
+  ["dismissed", "Dismissed"],
+];
+const INDENT = { lead: "    " };
+
+/** The verdict comes last, where the eye is when the command ends. `delivery` says what was posted and written. */
+export function terminalReport(
+  review: Review,
+  secrets: Secrets,
+  options: ScreenOptions & { delivery?: string[] },
+): string {
+  const screen = createScreen(secrets, options);
+  const clean = createSanitiser(secrets);
+  const { change, overview, settings, override } = review;
+  const findings = review.findings.toSorted(bySeverity);
+  const blocking = blockingIds(review);
+  const { list } = screen;
+  const lines = [
+    ...screen.text(`review-loop ${rangeOf(change)}`, { style: "bold" }),
+    ...screen.text(overview.intent),
+    ...findings
+      .filter(isVerified)
+      .flatMap((finding) => inFull(finding, blocking.has(finding.id), exactSuggestion(finding, clean), screen)),
+    ...SETTLED.flatMap(([status, title]) =>
+      list(
+        title,
+        findings.filter((found) => found.status === status).map((found) => `${headline(found)}\n${disposal(found)}`),
+      ),
+    ),
+    ...list("Questions", overview.questions),
+    ...list("Missing tests", overview.missingTests),
+    ...list("Strengths", overview.strengths),
+    ...(review.fixes ? fixLines(review.fixes, screen) : []),
+    ...list(
+      "Checks that decide",
+      (review.coverage ?? []).map(
+        ({ name, state, commit, detail }) => `${name}: ${state} on ${short(commit)}${detail ? ` (${detail})` : ""}`,
+      ),
+    ),
+    ...list("Not read", unreadFiles(review.files)),
+    ...list("Gaps", furtherGaps(review)),
+    ...list("Notes", review.notes),
+    "",
+    ...totals(review).flatMap(([label, text]) => screen.text(text, { lead: label.padEnd(8), style: "dim" })),
+    ...(options.delivery ?? []).flatMap((sentence) => screen.text(sentence, { style: "dim" })),
+    "",
+    ...modelNotice(settings).flatMap((notice) => screen.text(notice)),
+    ...screen.text(override ? `Overridden by ${override.by}: ${override.reason}` : ""),
+    ...screen.text(`${VERDICTS[review.verdict]}: ${review.reason}`, { style: VERDICT_STYLES[review.verdict] }),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+function headline(finding: Finding): string {
+  return `${finding.priority} ${finding.title} (${place(finding)}, ${finding.id})`;
+}
+
+function inFull(finding: Finding, blocks: boolean, suggestion: string | undefined, screen: Screen): string[] {
+  const field = (label: string, text: string): string[] => screen.text(text && `${label}: ${text}`, INDENT);
+  const side = (cited: { side: string }): string => (cited.side === "base" ? " (before this change)" : "");
+  const facts = [place(finding) + side(finding), FOUR_RS[finding.category], finding.id, ...(blocks ? ["blocks"] : [])];
+  return [
+    "",
+    ...screen.text(`${finding.priority}  ${finding.title}`, { style: blocks ? "red" : "yellow" }),
+    ...screen.text(facts.join(" · "), { ...INDENT, style: "cyan" }),
+    ...field("Failure path", finding.failurePath),
+    ...field("Impact", finding.impact),
+    ...finding.evidence.flatMap((evidence) => [
+      ...field("Evidence", place(evidence) + side(evidence)),
+      ...screen.code(evidence.quote, { lead: "      | ", style: "dim" }),
+    ]),
+    ...field("Smallest correction", finding.correction),
+    ...(suggestion ? screen.code(suggestion.trimEnd(), { lead: "      + ", style: "green" }) : []),
+  ];
+}
+
+function fixLines(fixes: Fixes, screen: Screen): string[] {
+  const fates = fatesOf(fixes).flatMap(({ finding, round, fate }) =>
+    screen.text(`${headline(finding)}\n${round === undefined ? "" : `Round ${round}: `}${fate}`, { lead: "  - " }),
+  );
+  const approvals = fixes.flagged.flatMap(({ finding, reason, dossier }, index) => [
+    ...screen.text(headline(finding), { lead: `${index + 1}. `.padStart(4), style: "yellow" }),
+    ...screen.text(`Held back: ${reason}`, INDENT),
+    ...dossierFields(dossier).flatMap(([label, content]) =>
+      typeof content === "string"
+        ? screen.text(`${label}: ${content}`, INDENT)
+        : [...screen.text(`${label}:`, INDENT), ...content.flatMap((item) => screen.text(item, { lead: "      - " }))],
+    ),
+  ]);
+  const outcome = screen.text(`${fixes.reason} ${fixes.delivery}\n${roundTally(fixes)}`, { lead: "  " });
+  return [...screen.section("Fixes", [...outcome, ...fates]), ...screen.section("For your approval", approvals)];
+}
+
+function totals(review: Review): [label: string, text: string][] {
+  const { costUsd, requests } = totalUsage(review.spent);
+  const steps = groupBy(stepRows(review.steps), ({ outcome }) => outcome.replace(/ .*/, "")).map(
+    (rows) => `${rows[0].outcome.replace(/ .*/, "")}: ${rows.map(({ name }) => name).join(", ")}`,
+  );
+  const costs = costRows(review.spent).map((row) => `${row.step} ${dollars(row.costUsd)}`);
+  return [
+    ["Scope", fileTally(review.files)],
+    ["Steps", steps.join("\n")],
+    ["Claims", claimTally(review)],
+    ["Cost", `${dollars(costUsd)} for ${count(requests, "request")}${costs.length > 0 ? `: ${costs.join(", ")}` : ""}`],
+  ];
+}

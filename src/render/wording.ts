@@ -1,0 +1,130 @@
+import type { Frozen } from "../core/change.js";
+import type { Finding } from "../core/finding.js";
+import type { Dossier, Fixes } from "../core/fixes.js";
+import type { ObjectId } from "../core/repo.js";
+import { blockers, countsOf, type FileOutcome, type Review } from "../core/review.js";
+import type { Settings } from "../core/settings.js";
+import { groupBy } from "./group.js";
+
+// What more than one report says, as text that has yet to be sanitised.
+
+export const VERDICTS = { pass: "Pass", blocked: "Blocked", incomplete: "Incomplete" } as const;
+
+/** What needs attention first. */
+export const FILE_STATUSES = ["unreviewed", "skipped", "reused", "reviewed"] as const;
+
+const MAX_PATHS = 10;
+
+export function figure(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(value)} ${value === 1 ? noun : plural}`;
+}
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+}
+
+export function short(commit: ObjectId): string {
+  return commit.slice(0, 7);
+}
+
+export function place({ path, line, endLine = line }: { path: string; line: number; endLine?: number }): string {
+  return `${path}:${line}${endLine > line ? `-${endLine}` : ""}`;
+}
+
+/** The ids of the findings that stand in the way, which none does once the head is overridden. */
+export function blockingIds(review: Review): ReadonlySet<string> {
+  return new Set(review.override ? [] : blockers(review).map(({ id }) => id));
+}
+
+export function modelNotice(settings: Settings): string[] {
+  return settings.model === "none" ? ["Built-in checks only (`model: none`): no model reads this change."] : [];
+}
+
+/** The gaps that the verdict's reason doesn't already give. */
+export function furtherGaps({ gaps, reason }: Review): string[] {
+  return [...new Set(gaps)].filter((gap) => !reason.includes(gap));
+}
+
+export function fileTally(files: readonly FileOutcome[]): string {
+  const tally = FILE_STATUSES.toReversed().flatMap((status) => {
+    const total = files.filter((file) => file.status === status).length;
+    return total > 0 ? [`${figure(total)} ${status}`] : [];
+  });
+  return tally.length > 0 ? `${count(files.length, "file")} (${tally.join(", ")})` : "no files";
+}
+
+/** An entry for each status and reason, naming the first few files. */
+export function unreadFiles(files: readonly FileOutcome[]): string[] {
+  const unread = files.filter(({ status }) => status === "unreviewed" || status === "skipped");
+  return groupBy(unread, ({ status, reason }) => `${status} ${reason}`).map((group) => {
+    const { status, reason } = group[0];
+    const paths = group.slice(0, MAX_PATHS).map(({ path }) => path);
+    const more = group.length > MAX_PATHS ? ` and ${figure(group.length - MAX_PATHS)} more` : "";
+    return `${paths.join(", ")}${more}: ${status}${reason ? ` (${reason})` : ""}`;
+  });
+}
+
+export function rangeOf({ base, head, paths, uncommitted }: Frozen): string {
+  return paths?.join(" ") ?? `${short(base)}..${uncommitted ? "uncommitted work" : short(head)}`;
+}
+
+export function claimTally(review: Review): string {
+  const counts = Object.entries(countsOf(review)).map(([name, total]) => `${figure(total)} ${name}`);
+  return counts.join(", ");
+}
+
+export function provenance({ check, lanes, confidence }: Finding): string {
+  if (check) return `Found by the built-in \`${check}\` check.`;
+  return `Raised${lanes.length > 0 ? ` by ${lanes.join(", ")}` : ""} with ${confidence} confidence.`;
+}
+
+/** Why a finding has its status. A dismissal names who made it. */
+export function disposal({ dismissal, reason }: Finding): string {
+  return dismissal ? `Dismissed by ${dismissal.by}: ${dismissal.reason}` : reason;
+}
+
+export function roundTally(fixes: Fixes): string {
+  const tests = new Set(fixes.applied.flatMap(({ test }) => test ?? []));
+  const commits = fixes.applied.filter(({ commit }) => commit).length;
+  const totals = [
+    `${count(fixes.applied.length, "finding")} fixed in ${count(fixes.rounds, "round")}`,
+    count(commits, "commit"),
+    `${count(tests.size, "test file")} added or extended`,
+    `${figure(fixes.flagged.length)} for approval`,
+    `${figure(fixes.remaining.length)} remaining`,
+  ];
+  const perRound =
+    fixes.findingsPerRound.length > 0 ? ` Findings per round: ${fixes.findingsPerRound.join(" → ")}.` : "";
+  return `${totals.join(", ")}.${perRound}`;
+}
+
+export function fatesOf({ applied, flagged, remaining }: Fixes): { finding: Finding; round?: number; fate: string }[] {
+  return [
+    ...applied.map(({ finding, round, commit, test, untested }) => {
+      const where = commit ? `Fixed in ${short(commit)}` : "Fixed, not committed";
+      return {
+        finding,
+        round,
+        fate: `${where}${test ? `, tested by \`${test}\`` : ""}${untested ? ", untested" : ""}`,
+      };
+    }),
+    ...flagged.map(({ finding, round }) => ({ finding, round, fate: "Needs approval" })),
+    ...remaining.map((finding) => ({ finding, fate: "Still open" })),
+  ];
+}
+
+export function dossierFields(dossier: Dossier): [label: string, content: string | string[]][] {
+  const fields: [string, string | string[]][] = [
+    ["Proposal", dossier.proposal],
+    ["What the user sees", dossier.userSees ?? ""],
+    ["Pros", dossier.pros],
+    ["Cons", dossier.cons],
+    ["Recommendation", dossier.recommendation],
+    ["To apply", dossier.toApply],
+  ];
+  return fields.filter(([, content]) => content.length > 0);
+}
