@@ -1,5 +1,6 @@
 import { spanOf } from "./evidence.js";
 import { atLeast, bySeverity, type Claim, claimSchema, type Finding, type Status } from "./finding.js";
+import type { FindingRecord } from "./receipt.js";
 
 /** A finding on its way through the pipeline. */
 export interface Entry extends Finding {
@@ -58,3 +59,6 @@ export function consolidate(entries: readonly Entry[]): Entry[] {
   }
   return [...byId.values()].sort(bySeverity);
 }
+
+/** A finding from an earlier run. */
+export type Carried = Entry & Pick<FindingRecord, "basis" | "inChange">;

@@ -1,0 +1,59 @@
+import { ground, sift } from "../core/evidence.js";
+import { atLeast, type Claim, type Evidence } from "../core/finding.js";
+import { prompt } from "../core/prompts.js";
+import { bullets, clip, pathLabel } from "./quoting.js";
+import { consult, type Session, type StepRecord, type View } from "./session.js";
+import type { ResultTool } from "./tool.js";
+
+export interface RawClaim {
+  claim: Claim;
+  lane: string;
+  /** Whether its first quote exists. If so, the claim has been moved to the quote's true line. */
+  grounded: boolean;
+}
+
+export function citation({ path, side, line, quote }: Evidence): string {
+  return `${pathLabel(path)}:${line} (${side}): ${clip(quote.trim(), 600)}`;
+}
+
+/**
+ * Runs a step that raises claims. A P0 or P1 that quotes code which isn't there gets one turn to correct it,
+ * and whatever was raised before that turn is kept even if the turn fails.
+ */
+export async function gatherClaims<T extends { findings: Claim[] }>(
+  session: Session,
+  view: View,
+  question: { step: string; lane: string; text: string; result: ResultTool<T> },
+): Promise<{ answer?: T; claims: RawClaim[]; step: StepRecord }> {
+  let first: T | undefined;
+  let faulted: Claim[] = [];
+  const objection = async (answer: T): Promise<string | undefined> => {
+    first = answer;
+    const faults = await Promise.all(answer.findings.map((claim) => faultsOf(session, claim)));
+    faulted = answer.findings.filter((_, index) => faults[index]?.length);
+    if (faulted.length === 0) return undefined;
+    return prompt(session.prompts, "replies#invented-claims", { tool: question.result.name, quotes: bullets(faults.flat()) });
+  };
+  const { outcome, step } = await consult(session, view, { ...question, purpose: "review", objection });
+
+  const corrected = outcome.ok && faulted.length > 0 ? outcome.value.findings : [];
+  const sound = (first?.findings ?? []).filter((claim) => !faulted.includes(claim));
+  const absentFrom = (others: Claim[]) => (claim: Claim) => !others.some(({ title }) => title === claim.title);
+  const all = [...sound, ...corrected.filter(absentFrom(sound)), ...faulted.filter(absentFrom(corrected))];
+  const claims = await Promise.all(
+    all.map(async (claim): Promise<RawClaim> => {
+      const grounded = await ground(session, claim);
+      return { claim: grounded ?? claim, lane: question.lane, grounded: grounded !== undefined };
+    }),
+  );
+  return { answer: first, claims, step };
+}
+
+async function faultsOf(session: Session, claim: Claim): Promise<string[]> {
+  if (!atLeast(claim.priority, "P1")) return [];
+  const faults =
+    claim.evidence.length === 0
+      ? [prompt(session.prompts, "replies#no-quote")]
+      : (await sift(session, claim.evidence)).invented.map(citation);
+  return faults.map((fault) => `${JSON.stringify(claim.title)}: ${fault}`);
+}

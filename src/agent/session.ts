@@ -1,0 +1,88 @@
+import { type Challenge, challengeSchema, type Findings, findingsSchema, type VerifierAnswer, verdictSchema } from "../core/answers.js";
+import { type Brief, briefSchema } from "../core/brief.js";
+import type { Change } from "../core/change.js";
+import type { Engine } from "../core/engine.js";
+import type { Failure, Outcome } from "../core/outcome.js";
+import { type Prompts, prompt } from "../core/prompts.js";
+import type { Step } from "../core/review.js";
+import type { Settings } from "../core/settings.js";
+import type { Sources } from "../core/sources.js";
+import { ask, type Prefix, type Question } from "./ask.js";
+import { type ReadTool, type ResultTool, resultTool } from "./tool.js";
+
+interface ResultTools {
+  brief: ResultTool<Brief>;
+  findings: ResultTool<Findings>;
+  challenge: ResultTool<Challenge>;
+  verdict: ResultTool<VerifierAnswer>;
+}
+
+/** What every step of one review works with. */
+export interface Session extends Engine {
+  change: Change;
+  settings: Settings;
+  sources: Sources;
+  tools: ReadTool[];
+  results: ResultTools;
+  /** The finding ids in use. */
+  ids: Set<string>;
+}
+
+/** What a group of steps is shown before each gets its own question. */
+export interface View {
+  part?: number;
+  blocks: string[];
+  /** The files whose whole diff the blocks hold. */
+  shown: ReadonlySet<string>;
+}
+
+export interface StepRecord extends Step {
+  cause?: Failure["cause"];
+}
+
+export function resultTools(prompts: Prompts): ResultTools {
+  return {
+    brief: resultTool(prompts, "submit_brief", briefSchema),
+    findings: resultTool(prompts, "submit_findings", findingsSchema),
+    challenge: resultTool(prompts, "submit_challenge", challengeSchema),
+    verdict: resultTool(prompts, "submit_verdict", verdictSchema),
+  };
+}
+
+/** Every step is offered every tool, because one different tool would lose the whole cached prefix. */
+export function prefixOf(session: Session, blocks: string[]): Prefix {
+  const { prompts, tools, results } = session;
+  return { system: prompt(prompts, "system"), blocks, tools, results: Object.values(results) };
+}
+
+/** Runs one review step, reports its progress, and records how it ended. */
+export async function consult<T>(
+  session: Session,
+  view: View,
+  question: Pick<Question<T>, "step" | "text" | "result" | "objection" | "purpose" | "rank">,
+): Promise<{ outcome: Outcome<T>; step: StepRecord }> {
+  const { caller, settings, progress } = session;
+  const named = { name: question.step, part: view.part };
+  if ("unavailable" in caller) {
+    const outcome: Failure = { ok: false, cause: "setup", reason: caller.unavailable };
+    return { outcome, step: { ...named, status: "failed", reason: outcome.reason, cause: outcome.cause } };
+  }
+  progress({ kind: "started", ...named });
+  const outcome = await ask(
+    {
+      rank: view.part,
+      ...question,
+      part: view.part,
+      model: (question.purpose === "verify" && settings["verify-model"]) || settings.model,
+      effort: settings.effort,
+      prefix: prefixOf(session, view.blocks),
+    },
+    { ...session, caller },
+  );
+  const step: StepRecord = outcome.ok
+    ? { ...named, status: "done" }
+    : { ...named, status: "failed", reason: outcome.reason, cause: outcome.cause };
+  // What ends the whole run is said once, in the verdict, and not by every step.
+  if (step.cause !== "setup" && step.cause !== "stopped") progress({ kind: "finished", step });
+  return { outcome, step };
+}

@@ -1,0 +1,66 @@
+import { bullets } from "../agent/quoting.js";
+import { consult, type Session, type StepRecord, type View } from "../agent/session.js";
+import type { Brief, Structure } from "../core/brief.js";
+import { messageOf } from "../core/errors.js";
+import { owes, type Part } from "../core/part.js";
+import { prompt } from "../core/prompts.js";
+import { traceStructure } from "./structure/trace.js";
+
+export interface Briefing {
+  /** Absent when the step failed, or had already run for these files. */
+  brief?: Brief;
+  structure: Structure;
+  /** The change's view with the brief added, for all later steps. */
+  view: View;
+  steps: StepRecord[];
+  notes: string[];
+}
+
+/** Runs the model's track and the structural track side by side. `menu` lists the lanes that the brief may ask for. */
+export async function buildBrief(
+  session: Session,
+  part: Part,
+  view: View,
+  menu: readonly { name: string; description: string }[],
+): Promise<Briefing> {
+  const text = prompt(session.prompts, "brief", { lanes: bullets(menu.map(({ name, description }) => `${name}: ${description}`)) });
+  const [asked, { structure, notes }] = await Promise.all([
+    owes(part, "brief")
+      ? consult(session, view, { step: "brief", purpose: "review", text, result: session.results.brief })
+      : undefined,
+    traceOrNote(session, part),
+  ]);
+  const brief = asked?.outcome.ok ? asked.outcome.value : undefined;
+  const block = [brief && showBrief(session, brief), session.secrets.redact(structure.text)].filter(Boolean).join("\n\n");
+  return {
+    brief,
+    structure,
+    view: block ? { ...view, blocks: [...view.blocks, block] } : view,
+    steps: asked ? [asked.step] : [],
+    notes,
+  };
+}
+
+/** The excerpts only save the reviewers some reading, so a review goes on without them. */
+async function traceOrNote(session: Session, part: Part): Promise<Pick<Briefing, "structure" | "notes">> {
+  try {
+    return { structure: await traceStructure({ change: session.change, files: part.files }, session), notes: [] };
+  } catch (error) {
+    const note = `Related code could not be traced, so the reviewers had to look it up themselves: ${messageOf(error)}`;
+    return { structure: { text: "", excerpts: [] }, notes: [note] };
+  }
+}
+
+function showBrief({ prompts }: Session, brief: Brief): string {
+  const lists = {
+    facts: brief.facts,
+    inferences: brief.inferences,
+    invariants: brief.invariants,
+    hypotheses: brief.hypotheses.map(({ risk }) => risk),
+    questions: brief.questions,
+  };
+  const sections = Object.entries(lists)
+    .filter(([, items]) => items.length > 0)
+    .map(([name, items]) => prompt(prompts, `briefing#${name}`, { items: bullets(items) }));
+  return [prompt(prompts, "briefing#intent", { items: bullets([brief.intent]) }), ...sections].join("\n");
+}

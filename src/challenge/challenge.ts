@@ -1,0 +1,67 @@
+import { citation, gatherClaims, type RawClaim } from "../agent/claims.js";
+import { bullets, clip, pathLabel } from "../agent/quoting.js";
+import type { Session, StepRecord, View } from "../agent/session.js";
+import type { Challenge } from "../core/answers.js";
+import type { Brief } from "../core/brief.js";
+import type { Finding } from "../core/finding.js";
+import { prompt } from "../core/prompts.js";
+
+/** The adversary only adds: new claims, and remarks for the verifiers. It has no way to remove a finding. */
+export interface Challenged extends Omit<Challenge, "findings"> {
+  claims: RawClaim[];
+  steps: StepRecord[];
+}
+
+export const UNCHALLENGED: Challenged = { claims: [], duplicates: [], doubts: [], strengths: [], steps: [] };
+
+/** The room for the briefs, and again for the findings, however many there are. */
+const LISTING_CHARS = 80_000;
+
+export function challenge(session: Session, view: View, findings: readonly Finding[]): Promise<Challenged> {
+  return run(session, view, prompt(session.prompts, "adversary#part", { findings: showFindings(session, findings) }));
+}
+
+/** Looks for what breaks between the parts of a large change, which no one part's reviewers could see. */
+export function challengeAcross(
+  session: Session,
+  view: View,
+  parts: readonly { paths: string[]; brief?: Brief }[],
+  findings: readonly Finding[],
+): Promise<Challenged> {
+  const { prompts } = session;
+  const room = Math.floor(LISTING_CHARS / parts.length / 2);
+  const briefs = parts.map(({ paths, brief }, index) =>
+    prompt(prompts, "adversary#one-part", {
+      number: index + 1,
+      files: clip(paths.map(pathLabel).join(", "), room),
+      brief: clip(bullets(brief ? [brief.intent, ...brief.invariants, ...brief.hypotheses.map(({ risk }) => risk)] : []), room),
+    }),
+  );
+  const text = prompt(prompts, "adversary#across", { parts: briefs.join("\n"), findings: showFindings(session, findings) });
+  return run(session, view, text);
+}
+
+async function run(session: Session, view: View, task: string): Promise<Challenged> {
+  const text = `${task}\n\n${prompt(session.prompts, "adversary#answer")}`;
+  const question = { step: "adversary", lane: "adversary", text, result: session.results.challenge };
+  const { answer, claims, step } = await gatherClaims(session, view, question);
+  const { duplicates, doubts, strengths } = answer ?? UNCHALLENGED;
+  return { claims, duplicates, doubts, strengths, steps: [step] };
+}
+
+function showFindings({ prompts }: Session, findings: readonly Finding[]): string {
+  if (findings.length === 0) return prompt(prompts, "adversary#no-findings");
+  const room = Math.max(200, Math.floor(LISTING_CHARS / findings.length));
+  const rows = findings.map((finding) => {
+    const [anchor] = finding.evidence;
+    return clip(prompt(prompts, "adversary#finding", {
+      id: finding.id,
+      priority: finding.priority,
+      category: finding.category,
+      title: finding.title,
+      place: anchor ? citation(anchor) : `${pathLabel(finding.path)}:${finding.line}`,
+      failurePath: finding.failurePath,
+    }), room);
+  });
+  return bullets(rows);
+}

@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { claimSchema, evidenceSchema, PRIORITIES } from "./finding.js";
+
+const sentences = z.array(z.string()).default([]);
+
+// `findings` has no default: a missing list must never read as "nothing found".
+export const findingsSchema = z.object({ findings: z.array(claimSchema), missingTests: sentences });
+
+export type Findings = z.infer<typeof findingsSchema>;
+
+export const challengeSchema = z.object({
+  findings: z.array(claimSchema),
+  duplicates: z.array(z.object({ ids: z.array(z.string()), rootCause: z.string().optional() })).default([]),
+  doubts: z.array(z.object({ id: z.string(), reason: z.string() })).default([]),
+  strengths: sentences,
+});
+export type Challenge = z.infer<typeof challengeSchema>;
+
+export const verdictSchema = z.object({
+  // Before `status`, so that the model has given its grounds by the time it concludes.
+  reason: z.string(),
+  evidence: z.array(evidenceSchema).default([]),
+  status: z.enum(["verified", "rejected", "unconfirmed", "informational"]),
+  priority: z.enum(PRIORITIES).optional(),
+  /** Which of several claims about the same lines holds, from 1. */
+  claim: z.int().optional(),
+});
+export type VerifierAnswer = z.infer<typeof verdictSchema>;

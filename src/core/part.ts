@@ -1,0 +1,19 @@
+import type { ChangedFile } from "./change.js";
+
+/** A changed file or, when `partial`, some of its hunks. */
+export interface Piece extends ChangedFile {
+  partial?: boolean;
+}
+
+/** As much of a change as one request shows. Each part has its own brief, plan and reviewers. */
+export interface Part {
+  /** From 1, riskiest first. Absent when the change is reviewed whole. */
+  number?: number;
+  files: Piece[];
+  /** When set, only these steps have yet to read it. */
+  owed?: readonly string[];
+}
+
+export function owes(part: Part, step: string): boolean {
+  return part.owed?.includes(step) ?? true;
+}
