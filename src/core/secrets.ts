@@ -6,11 +6,18 @@ export interface SecretHit {
   kind: string;
   line: number;
   endLine: number;
+  /**
+   * `issued` has a provider's own format, which nobody types by chance. `plausible` may well work, but manuals invent
+   * the like. `doubtful` is a weak password or one for a local service. A `placeholder` opens nothing.
+   */
+  credibility: "issued" | "plausible" | "doubtful" | "placeholder";
+  /** Equal for equal secrets. */
+  digest: string;
 }
 
 /** Every secret that this run has met, so that none of them is ever repeated. */
 export interface Secrets {
-  /** Remembers a value that is secret whatever it looks like, such as a key input. */
+  /** Remembers a value that is secret whatever it looks like, such as a key input, and its encoded forms. */
   add(value: string): void;
   /** Detects credentials in a file's text, and remembers them. */
   scan(text: string, path: string): Promise<SecretHit[]>;
@@ -22,4 +29,20 @@ export interface Secrets {
 export async function mask(secrets: Secrets, text: string, path = "text"): Promise<string> {
   await secrets.scan(text, path);
   return secrets.redact(text);
+}
+
+/**
+ * Whether a password can be blanked wherever it occurs. A plain word would blank unrelated code, and a value with
+ * brackets or spaces would let a change hide a statement from its reviewers by passing it off as a password.
+ */
+export function isDistinctive(password: string): boolean {
+  if (!/^[\w!#$%&*+./=?@^~-]{8,}$/.test(password) || !/[a-z]/i.test(password)) return false;
+  return /[\d!#%&*@^~]/.test(password) || (password.length >= 16 && /[a-z]/.test(password) && /[A-Z]/.test(password));
+}
+
+/** Whether a value says of itself that it is to be replaced. */
+export function isPlaceholder(value: string): boolean {
+  return /example|placeholder|redacted|(?:change|replace)[-_]?me|(?<![a-z])your|x{8}|0{12}|\*{3}|\.{3}|^<.*>$/i.test(
+    value,
+  );
 }

@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { digest } from "../core/digest.js";
+import type { SecretHit, Secrets } from "../core/secrets.js";
+import { findCloudKeys } from "./secrets/cloud-keys.js";
+import type { Detection } from "./secrets/detection.js";
+import { findPrivateKeys } from "./secrets/private-keys.js";
+import { createRedactor } from "./secrets/redactor.js";
+import { runSecretlint } from "./secrets/secretlint.js";
+
+export function createSecrets(): Secrets {
+  const redactor = createRedactor();
+  // The built-in checks and the reviewers read the same files, and hashing is ten times cheaper than scanning.
+  const scans = new Map<string, Promise<SecretHit[]>>();
+
+  async function scan(text: string, path: string): Promise<SecretHit[]> {
+    const detections = [...(await runSecretlint(text, path)), ...findCloudKeys(text), ...findPrivateKeys(text)];
+    for (const needle of detections.flatMap((detection) => detection.needles)) redactor.remember(needle);
+    return locate(text, detections);
+  }
+
+  return {
+    add(value: string): void {
+      for (const secret of encodingsOf(value.trim())) redactor.remember({ secret });
+    },
+    scan(text: string, path: string): Promise<SecretHit[]> {
+      const key = `${createHash("sha256").update(text).digest("base64")}${path}`;
+      const hits = scans.get(key) ?? scan(text, path);
+      scans.set(key, hits);
+      return hits;
+    },
+    redact: redactor.redact,
+  };
+}
+
+function encodingsOf(value: string): string[] {
+  // The encodings of a value too short to redact could be long enough, and would then blank innocent text.
+  if (value.length < 8) return [];
+  const bytes = Buffer.from(value);
+  const encoded = (["base64", "base64url"] as const).flatMap((encoding) => [
+    bytes.toString(encoding),
+    // Inside a longer text, such as a Basic header's `user:token`, the value starts at one of three alignments.
+    ...[0, 1, 2].map((lead) =>
+      Buffer.concat([Buffer.alloc(lead), bytes])
+        .toString(encoding)
+        .slice(Math.ceil((lead * 4) / 3), Math.floor(((lead + bytes.length) * 4) / 3)),
+    ),
+  ]);
+  const escaped = JSON.stringify(value).slice(1, -1);
+  const lines = value.split(/[\r\n]+/).map((line) => line.trim());
+  return [...lines, escaped, escaped.replaceAll("/", "\\/"), encodeURIComponent(bytes.toString()), ...encoded];
+}
+
+function locate(text: string, detections: Detection[]): SecretHit[] {
+  let line = 1;
+  let lineEnd = text.indexOf("\n");
+  return detections
+    .sort((a, b) => a.start - b.start)
+    .map(({ kind, credibility, start, end, needles }) => {
+      for (; lineEnd !== -1 && lineEnd < start; lineEnd = text.indexOf("\n", lineEnd + 1)) line++;
+      const endLine = line + text.slice(start, end).split("\n").length - 1;
+      return { kind, credibility, line, endLine, digest: digest(needles.map(({ secret }) => secret).join("")) };
+    });
+}

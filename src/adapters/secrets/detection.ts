@@ -1,0 +1,23 @@
+import { isPlaceholder, type SecretHit } from "../../core/secrets.js";
+import type { Needle } from "./redactor.js";
+
+/** A credential at `text.slice(start, end)`. */
+export interface Detection extends Pick<SecretHit, "kind" | "credibility"> {
+  start: number;
+  end: number;
+  needles: Needle[];
+}
+
+/** Such as `xoxb-bot-token`: a provider's prefix, then words. */
+const SPELLED_OUT = /^[a-z]{1,12}(?:[-_][a-z]{1,12}){1,12}$/i;
+
+/** A credential that is one run of characters. */
+export function token(kind: string, secret: string, start: number, credibility: Detection["credibility"]): Detection {
+  return {
+    kind,
+    credibility: isPlaceholder(secret) || SPELLED_OUT.test(secret) ? "placeholder" : credibility,
+    start,
+    end: start + secret.length,
+    needles: [{ secret }],
+  };
+}

@@ -1,0 +1,57 @@
+import type { SecretLintRuleContext, SecretLintRuleReportDescriptor, SecretLintSourceCode } from "@secretlint/types";
+import { type Detection, token } from "./detection.js";
+import { urlPassword } from "./url-password.js";
+
+/** Its neighbours in this folder do the work of these rules. */
+const REPLACED = new Set(["aws", "gcp", "privatekey"]);
+
+const KINDS: Record<string, string> = {
+  "1password": "1Password token",
+  anthropic: "Anthropic API key",
+  basicauth: "password in a URL",
+  "database-connection-string": "database password",
+  github: "GitHub token",
+  gitlab: "GitLab token",
+  "hashicorp-vault": "Vault token",
+  huggingface: "Hugging Face token",
+  npm: "npm token",
+  openai: "OpenAI API key",
+  sendgrid: "SendGrid API key",
+};
+
+/**
+ * Runs the recommended scanners directly. `@secretlint/core` would obey a `secretlint-disable` comment in the change,
+ * and its profiler keeps an entry for every rule and file, which makes a run quadratic in the number of files.
+ */
+export async function runSecretlint(content: string, filePath: string): Promise<Detection[]> {
+  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
+  // The scanners in use read nothing else of a source.
+  const source = { content, filePath } as SecretLintSourceCode;
+  const detections: Detection[] = [];
+  for (const rule of rules) {
+    const name = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
+    if (rule.meta.type !== "scanner" || REPLACED.has(name)) continue;
+    const context: SecretLintRuleContext = {
+      sharedOptions: {},
+      createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
+      ignore: () => {},
+      report(report: SecretLintRuleReportDescriptor): void {
+        const detection = detectionOf(name, report, content);
+        if (detection) detections.push(detection);
+      },
+    };
+    await rule.create(context, {}).file?.(source);
+  }
+  return detections;
+}
+
+function detectionOf(rule: string, report: SecretLintRuleReportDescriptor, content: string): Detection | undefined {
+  const kind = KINDS[rule] ?? `${rule.charAt(0).toUpperCase()}${rule.slice(1)} token`;
+  // Some rules report a range of the right length that starts too early, at the name. The message has the value.
+  const reported = String(Object.values(report.message.data ?? {})[0] ?? content.slice(...report.range));
+  const start = content.indexOf(reported, report.range[0]);
+  if (rule === "basicauth" || rule === "database-connection-string") return urlPassword(kind, reported, start);
+  // In an `.npmrc` the value is the rest of the line, be that a variable or a comment.
+  const { 1: quote = "", 2: secret } = /^(["']?)([\w+./:=-]{12,})/.exec(reported) ?? [];
+  return secret === undefined ? undefined : token(kind, secret, start + quote.length, "issued");
+}
