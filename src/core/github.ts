@@ -63,6 +63,7 @@ export interface Pull {
 
 export interface PullFile {
   path: string;
+  renamedFrom?: string;
   /** GitHub's own hunks. Absent for a binary, a pure rename or a very large diff. */
   patch?: string;
 }

@@ -1,0 +1,186 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { getOctokit } from "@actions/github";
+import pLimit from "p-limit";
+import * as z from "zod";
+import { messageOf } from "../../core/errors.js";
+import { GitHubError } from "../../core/github.js";
+import { createFetch } from "../network.js";
+import {
+  graphqlSetback,
+  httpSetback,
+  type Purpose,
+  refusal,
+  retryAfterMs,
+  type Setback,
+  throttleMs,
+} from "./failures.js";
+
+/** In milliseconds. */
+export interface Timing {
+  /** For one attempt, its answer's body included. GitHub itself gives up after ten seconds. */
+  timeout: number;
+  /** Before the first retry. It triples for each further one. */
+  backoff: number;
+  /** A rate limit that asks for a longer wait fails the call. */
+  patience: number;
+  /** Between writes, once the first few are done. */
+  spacing: number;
+}
+
+export interface Connection {
+  token: string;
+  owner: string;
+  repo: string;
+  apiUrl: string;
+  graphqlUrl: string;
+  env: NodeJS.ProcessEnv;
+  timing: Timing;
+  signal?: AbortSignal;
+}
+
+export interface Call<T> extends Purpose {
+  /** Octokit's notation. `{owner}` and `{repo}` are filled in. */
+  route: string;
+  params?: Record<string, unknown>;
+  schema: z.ZodType<T>;
+  /** Absent for a read. An `idempotent` write may be repeated; a `create` only when GitHub has turned it away. */
+  write?: "idempotent" | "create";
+  signal?: AbortSignal;
+}
+
+export interface Query<T> extends Omit<Call<T>, "route" | "params"> {
+  query: string;
+  variables?: Record<string, unknown>;
+}
+
+export interface Client {
+  repository: { owner: string; repo: string };
+  rest<T>(call: Call<T>): Promise<T>;
+  /** The items of each page in turn. */
+  pages<T>(call: Call<T[]>): AsyncGenerator<T[]>;
+  list<T>(call: Call<T[]>): Promise<T[]>;
+  graphql<T>(query: Query<T>): Promise<T>;
+}
+
+type Answer<T> = { value: T; headers: Setback["headers"] };
+
+const ATTEMPTS = 3;
+/** GitHub allows 80 writes a minute. A usual run makes a handful, and need not wait between them. */
+const UNSPACED_WRITES = 15;
+const MAX_PAGES = 100;
+
+export function createClient(connection: Connection): Client {
+  const { owner, repo, timing } = connection;
+  const oneAtATime = pLimit(1);
+  let octokit: Promise<ReturnType<typeof getOctokit>> | undefined;
+  let writes = 0;
+  let throttledUntil = 0;
+  // After one call has waited out all its attempts, the rest get one each until GitHub answers again.
+  let silent = false;
+
+  async function attempt<T>(call: Call<T>, cancel: AbortSignal): Promise<Answer<T> | Setback> {
+    octokit ??= loadOctokit(connection);
+    const { request } = await octokit;
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), timing.timeout);
+    try {
+      const response = await request(call.route, {
+        ...(call.route.includes("{owner}") && { owner, repo }),
+        ...call.params,
+        request: { signal: AbortSignal.any([cancel, limit.signal]) },
+      });
+      const headers = response.headers as Setback["headers"];
+      const failed = call.params?.query ? graphqlSetback(response.data, headers) : undefined;
+      if (failed) return failed;
+      const parsed = call.schema.safeParse(response.data);
+      if (parsed.success) return { value: parsed.data, headers };
+      const [issue] = parsed.error.issues;
+      if (limit.signal.aborted) throw parsed.error;
+      return { status: 502, message: `unexpected answer: ${issue?.path.join(".")} ${issue?.message}`, headers: {} };
+    } catch (error) {
+      const message = limit.signal.aborted ? `no answer in ${timing.timeout / 1000} s` : messageOf(error);
+      return httpSetback(error) ?? { message, headers: {} };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async function persist<T>(call: Call<T>): Promise<Answer<T>> {
+    const cancel = AbortSignal.any([connection.signal, call.signal].filter((signal) => signal !== undefined));
+    const giveUp = (kind: "unavailable" | "uncertain", cause: string, remedy: string): GitHubError =>
+      new GitHubError(kind, `Could not ${call.doing} (${cause}). ${remedy}`);
+    const pause = async (ms: number): Promise<void> => {
+      if (ms > 0) await sleep(ms, undefined, { signal: cancel }).catch(() => undefined);
+      if (cancel.aborted) throw giveUp("unavailable", "the run was stopped", "Run it again.");
+    };
+    const rateLimited = (): GitHubError =>
+      giveUp("unavailable", "GitHub's rate limit", `Run again after ${new Date(throttledUntil).toISOString()}.`);
+
+    if (call.write && ++writes > UNSPACED_WRITES) await pause(timing.spacing);
+    for (let tries = 1; ; tries++) {
+      if (throttledUntil - Date.now() > timing.patience) throw rateLimited();
+      await pause(throttledUntil - Date.now());
+      const outcome = await attempt(call, cancel);
+      const answered = "value" in outcome || outcome.status !== undefined;
+      if (answered) silent = false;
+      if ("value" in outcome) return outcome;
+
+      const throttle = throttleMs(outcome);
+      if (throttle !== undefined) {
+        throttledUntil = Math.max(throttledUntil, Date.now() + Math.max(throttle, timing.backoff));
+        if (tries === ATTEMPTS) throw rateLimited();
+        continue;
+      }
+      if (outcome.status !== undefined && outcome.status < 500) throw refusal(call, outcome);
+
+      const remedy = answered
+        ? "Run again once GitHub has recovered."
+        : `Check that ${new URL(connection.apiUrl).host} can be reached, through any proxy too, and run again.`;
+      if (call.write !== "create" && (tries === ATTEMPTS || silent)) {
+        silent = !answered && !cancel.aborted;
+        throw giveUp("unavailable", outcome.message, remedy);
+      }
+      // A lost write gets this time too, to show up before the caller looks for it.
+      await pause(Math.min(retryAfterMs(outcome.headers) ?? timing.backoff * 3 ** (tries - 1), timing.patience));
+      if (call.write === "create") throw giveUp("uncertain", outcome.message, remedy);
+    }
+  }
+
+  const send = <T>(call: Call<T>): Promise<Answer<T>> => (call.write ? oneAtATime(persist<T>, call) : persist(call));
+
+  // Pages are asked for by number, so that the token never follows a link to another host.
+  async function* pages<T>(call: Call<T[]>): AsyncGenerator<T[]> {
+    for (let page = 1; page <= MAX_PAGES; page++) {
+      const { value, headers } = await send({ ...call, params: { ...call.params, per_page: 100, page } });
+      yield value;
+      if (!headers.link?.includes('rel="next"')) return;
+    }
+    throw new GitHubError("unavailable", `Could not ${call.doing}: the list has over ${MAX_PAGES} pages.`);
+  }
+
+  return {
+    repository: { owner, repo },
+    pages,
+    rest: async (call) => (await send(call)).value,
+    async list<T>(call: Call<T[]>): Promise<T[]> {
+      const items: T[] = [];
+      for await (const page of pages(call)) items.push(...page);
+      return items;
+    },
+    async graphql<T>({ query, variables, schema, ...call }: Query<T>): Promise<T> {
+      const route = `POST ${connection.graphqlUrl}`;
+      const { value } = await send({
+        ...call,
+        route,
+        params: { query, variables },
+        schema: z.object({ data: schema }),
+      });
+      return value.data as T;
+    },
+  };
+}
+
+async function loadOctokit({ token, apiUrl, env }: Connection): Promise<ReturnType<typeof getOctokit>> {
+  const { getOctokit } = await import("@actions/github");
+  return getOctokit(token, { baseUrl: apiUrl, userAgent: "review-loop", request: { fetch: createFetch(env) } });
+}

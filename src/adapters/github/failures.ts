@@ -1,0 +1,108 @@
+import * as z from "zod";
+import { GitHubError, type GitHubFault } from "../../core/github.js";
+
+/** What a call is for, so that its failure can be explained. */
+export interface Purpose {
+  /** Completes "Could not …". */
+  doing: string;
+  /** The permission that it takes, as a workflow spells it. */
+  needs: string;
+}
+
+/** One attempt that did not succeed. */
+export interface Setback {
+  /** Undefined when no usable answer came. GraphQL errors get the status that REST would have given. */
+  status?: number;
+  message: string;
+  headers: Record<string, string | undefined>;
+}
+
+const errorBody = z.object({
+  message: z.string().optional(),
+  errors: z
+    .array(z.union([z.string(), z.object({ message: z.string().optional(), code: z.string().optional() })]))
+    .catch([]),
+});
+
+const httpError = z.object({
+  response: z.object({ status: z.number(), headers: z.record(z.string(), z.string().optional()), data: z.unknown() }),
+});
+
+/** Undefined for an error that carries no answer, such as a reset connection. */
+export function httpSetback(error: unknown): Setback | undefined {
+  const response = httpError.safeParse(error).data?.response;
+  if (!response) return undefined;
+  // A proxy's error page is no use in a warning.
+  const body = errorBody.safeParse(response.data).data;
+  const details = body?.errors.map((item) => (typeof item === "string" ? item : (item.message ?? item.code))) ?? [];
+  const message = [`HTTP ${response.status}`, body?.message, ...details].filter(Boolean).join(": ");
+  return { status: response.status, message, headers: response.headers };
+}
+
+const graphqlErrors = z.object({ errors: z.array(z.object({ type: z.string().optional(), message: z.string() })) });
+
+const GRAPHQL_STATUS: Record<string, number> = {
+  RATE_LIMITED: 429,
+  RATE_LIMIT: 429,
+  FORBIDDEN: 403,
+  INSUFFICIENT_SCOPES: 403,
+  NOT_FOUND: 404,
+  UNPROCESSABLE: 422,
+};
+
+/** GraphQL reports failure inside a 200, possibly beside partial data, which would pass for a shorter list. */
+export function graphqlSetback(body: unknown, headers: Setback["headers"]): Setback | undefined {
+  const [error] = graphqlErrors.safeParse(body).data?.errors ?? [];
+  return error && { status: GRAPHQL_STATUS[error.type ?? ""] ?? 500, message: error.message, headers };
+}
+
+/** How long GitHub wants us to wait. Undefined when the setback is no rate limit. */
+export function throttleMs({ status, message, headers }: Setback): number | undefined {
+  const spent = headers["x-ratelimit-remaining"] === "0";
+  const throttled =
+    status === 429 ||
+    (status === 403 && (spent || headers["retry-after"] !== undefined || /rate limit|abuse/i.test(message))) ||
+    (status === 422 && /submitted too quickly/i.test(message));
+  if (!throttled) return undefined;
+  const reset = Number(headers["x-ratelimit-reset"]) * 1000;
+  return retryAfterMs(headers) ?? (spent && reset ? Math.max(0, reset - Date.now()) : 60_000);
+}
+
+export function retryAfterMs(headers: Setback["headers"]): number | undefined {
+  const value = headers["retry-after"];
+  if (!value) return undefined;
+  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+/** Refusals that their status alone doesn't explain. */
+const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
+  [
+    /(code|advanced) security must be enabled|code scanning is not enabled/i,
+    "denied",
+    "Enable code scanning in the repository's settings, or set `upload-sarif: false`.",
+  ],
+  [/archived/i, "denied", "Unarchive the repository."],
+  [
+    /not permitted to approve/i,
+    "decision",
+    "Allow GitHub Actions to approve pull requests in the repository's Actions settings, or pass an App's token as `github-token`.",
+  ],
+  [/your own pull request/i, "decision", "Pass a `github-token` that isn't the pull request's author's."],
+  [/one pending review/i, "pending-review", ""],
+  [/commitOID is not part/i, "missing", "Review the pull request's current head."],
+];
+
+/** For an answer in the 400s, which no retry will change. */
+export function refusal({ doing, needs }: Purpose, { status, message }: Setback): GitHubError {
+  const explained = (kind: GitHubFault, remedy: string): GitHubError =>
+    new GitHubError(kind, `Could not ${doing} (${message}). ${remedy}`.trimEnd());
+  const known = KNOWN.find(([text]) => text.test(message));
+  if (known) return explained(known[1], known[2]);
+  if (status === 401) return explained("denied", "Check `github-token`: it is wrong or has expired.");
+  if (status === 404 || status === 410)
+    return explained("missing", `Check that it exists and that the token has \`${needs}\`.`);
+  if (status !== 403) return explained("invalid", "");
+  const fork = needs.endsWith("write") ? " A fork's pull request gets a read-only token regardless." : "";
+  return explained("denied", `Give the token \`${needs}\`, in a workflow under \`permissions\`.${fork}`);
+}

@@ -1,0 +1,74 @@
+import { UserError } from "../../core/errors.js";
+import type { GitHub } from "../../core/github.js";
+import { createChecks } from "./checks.js";
+import { createClient, type Timing } from "./client.js";
+import { createComments, createThreads } from "./comments.js";
+import { createPeople } from "./people.js";
+import { createHistory, createPulls } from "./pulls.js";
+import { createReviews } from "./reviews.js";
+import { createScanning } from "./scanning.js";
+
+const TIMING: Timing = { timeout: 15_000, backoff: 250, patience: 120_000, spacing: 1000 };
+
+export interface GitHubOptions {
+  /** An installation's, an App's or a person's. */
+  token: string;
+  /** `owner/name`. */
+  repository: string;
+  /** Gives the API's addresses, the proxies and, in Actions, which job this is. */
+  env: NodeJS.ProcessEnv;
+  /** Where the repository lives, such as `https://github.example.com`. It counts only without `GITHUB_API_URL`. */
+  serverUrl?: string;
+  /** Ends every call. Don't pass the review's deadline: a run that is out of time still reports. */
+  signal?: AbortSignal;
+  timing?: Partial<Timing>;
+}
+
+/** Loads nothing and asks nothing until the first call. */
+export function createGitHub({ token, repository, env, serverUrl, signal, timing }: GitHubOptions): GitHub {
+  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? [];
+  if (!owner || !repo) throw new UserError(`"${repository}" is no GitHub repository. Give it as owner/name.`);
+  if (!/^[\x21-\x7e]+$/.test(token.trim())) {
+    throw new UserError("The GitHub token is empty or malformed. Set `github-token` or GITHUB_TOKEN.");
+  }
+
+  const seconds = Number(env.REVIEW_LOOP_GITHUB_TIMEOUT);
+  const client = createClient({
+    token: token.trim(),
+    owner,
+    repo,
+    ...apiUrls(env, serverUrl),
+    env,
+    signal,
+    timing: { ...TIMING, ...(seconds > 0 && { timeout: seconds * 1000 }), ...timing },
+  });
+  return {
+    people: createPeople(client),
+    pulls: createPulls(client),
+    history: createHistory(client),
+    comments: createComments(client),
+    threads: createThreads(client),
+    reviews: createReviews(client),
+    checks: createChecks(client, env),
+    scanning: createScanning(client),
+  };
+}
+
+export function apiUrls(env: NodeJS.ProcessEnv, serverUrl?: string): { apiUrl: string; graphqlUrl: string } {
+  const server = checked("GITHUB_SERVER_URL", serverUrl || env.GITHUB_SERVER_URL || "https://github.com");
+  const { protocol, host } = new URL(server);
+  const hosted = host === "github.com" || host.endsWith(".ghe.com");
+  const apiUrl = checked(
+    "GITHUB_API_URL",
+    env.GITHUB_API_URL || (hosted ? `${protocol}//api.${host}` : `${server}/api/v3`),
+  );
+  return {
+    apiUrl,
+    graphqlUrl: checked("GITHUB_GRAPHQL_URL", env.GITHUB_GRAPHQL_URL || `${apiUrl.replace(/\/v3$/, "")}/graphql`),
+  };
+}
+
+function checked(name: string, url: string): string {
+  if (/^https?:\/\//.test(url) && URL.canParse(url)) return url.replace(/\/+$/, "");
+  throw new UserError(`${name} is "${url}". Give an address that starts with https://.`);
+}

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { failedWith, isBot, type People } from "../../core/github.js";
+import type { Client } from "./client.js";
+
+const withLogin = z.object({ login: z.string() });
+
+/** GitHub shows a deleted account as `ghost`. */
+export const restLogin = withLogin.nullish().transform((user) => user?.login ?? "ghost");
+
+/** GraphQL leaves `[bot]` off an app's login, which would let a person of that name pass for the app. */
+export const graphqlLogin = withLogin
+  .extend({ __typename: z.string() })
+  .nullish()
+  .transform((actor) => (actor?.__typename === "Bot" ? asBot(actor.login) : actor?.login));
+
+export function createPeople(client: Client): People {
+  const purpose = { doing: "find out whose token this is", needs: "metadata: read" };
+
+  async function identify(): Promise<string> {
+    const viewer = client
+      .graphql({ ...purpose, query: "query Viewer { viewer { login } }", schema: z.object({ viewer: withLogin }) })
+      .then((data) => data.viewer.login);
+    const login = await viewer.catch(() => undefined);
+    if (login && isBot(login)) return login;
+    try {
+      return (await client.rest({ ...purpose, route: "GET /user", schema: withLogin })).login;
+    } catch (error) {
+      // Only an installation's token is refused here.
+      if (failedWith(error, "denied")) return asBot(await viewer);
+      throw error;
+    }
+  }
+
+  async function canWrite(username: string): Promise<boolean> {
+    try {
+      const { permission } = await client.rest({
+        doing: `read the permission of ${username}`,
+        needs: "metadata: read",
+        route: "GET /repos/{owner}/{repo}/collaborators/{username}/permission",
+        params: { username },
+        schema: z.object({ permission: z.string() }),
+      });
+      return ["admin", "maintain", "write"].includes(permission);
+    } catch (error) {
+      if (failedWith(error, "missing")) return false;
+      throw error;
+    }
+  }
+
+  const self = remembered(identify);
+  return { self: () => self(""), canWrite: remembered(canWrite) };
+}
+
+/** Failures are forgotten, so that one outage doesn't last the whole run. */
+function remembered<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {
+  const answers = new Map<string, Promise<T>>();
+  return (key) => {
+    const known = answers.get(key);
+    if (known) return known;
+    const answer = ask(key);
+    answers.set(key, answer);
+    answer.catch(() => answers.delete(key));
+    return answer;
+  };
+}
+
+function asBot(login: string): string {
+  return isBot(login) ? login : `${login}[bot]`;
+}

@@ -1,0 +1,99 @@
+import type { Decision, GitHub } from "../core/github.js";
+import { type InlineComment, postReview, type ReviewBody, type ReviewResult } from "./review.js";
+import { type ComposeSummary, type Summary, upsertSummary } from "./summary.js";
+import type { Target } from "./target.js";
+import { closeThread, listThreads, type Posting, removeDuplicates, reopenThread } from "./threads.js";
+import { orWarn } from "./writing.js";
+
+/** How the pull request should look after this run. All text is rendered and sanitised already. */
+export interface Publication {
+  comments: readonly InlineComment[];
+  /** Fixed and dismissed findings, each with the marked reply for a thread that we may not resolve. */
+  settled: readonly { id: string; reply: string }[];
+  /** Only under `submit-decision`. `comment` submits nothing by itself, but withdraws an earlier decision. */
+  decision?: Decision;
+  reviewBody: ReviewBody;
+  /** Called last, so that the summary can say what was really posted. */
+  summary(inline: Inline, current: Summary | undefined): ReturnType<ComposeSummary>;
+}
+
+export interface Inline extends ReviewResult {
+  /** Every finding that has a thread, from this run or an earlier one, with its address where that is known. */
+  threads: Map<string, string | undefined>;
+  resolved: string[];
+  /** Settled findings whose thread got a reply, because the token may not resolve it. */
+  marked: string[];
+  reopened: string[];
+  /** What GitHub refused, each with its remedy. They can quote GitHub, so sanitise them. */
+  warnings: string[];
+}
+
+export interface Published extends Inline {
+  /** The pull request has a newer head, whose own run speaks for it. */
+  outdated: boolean;
+  /** Undefined when the summary was not written. */
+  summaryUrl?: string;
+}
+
+/** Brings the pull request in line with the publication, so doing it twice changes nothing. Never throws. */
+export async function publish(
+  github: Pick<GitHub, "people" | "pulls" | "comments" | "threads" | "reviews">,
+  target: Target,
+  publication: Publication,
+): Promise<Published> {
+  const warnings: string[] = [];
+  const result: Published = {
+    outdated: false,
+    threads: new Map(),
+    posted: [],
+    unplaced: [],
+    resolved: [],
+    marked: [],
+    reopened: [],
+    warnings,
+  };
+  // GitHub accepts a review of any commit that the pull request ever had.
+  const isCurrent = async (): Promise<boolean> => {
+    result.outdated = (await github.pulls.get(target.pull)).head.commit !== target.head;
+    return !result.outdated;
+  };
+
+  await orWarn(warnings, async () => {
+    const [self, current] = await Promise.all([github.people.self(), isCurrent()]);
+    if (!current) return;
+    if (publication.comments.length + publication.settled.length > 0 || publication.decision) {
+      await orWarn(warnings, () => reconcileInline({ github, target, self, warnings }, publication, result));
+      // That can take minutes under a rate limit, and an old receipt must not replace a newer run's.
+      if ((await orWarn(warnings, isCurrent)) === false) return;
+    }
+    const summary = await upsertSummary(github, target, (found) => publication.summary(result, found));
+    result.summaryUrl = summary.url;
+    warnings.push(...summary.warnings);
+  });
+  return result;
+}
+
+async function reconcileInline(posting: Posting, publication: Publication, result: Inline): Promise<void> {
+  const { warnings } = posting;
+  let threads = await listThreads(posting);
+
+  const comments = publication.comments.filter(({ id }) => !threads.has(id));
+  const review = await postReview(posting, { comments, decision: publication.decision, body: publication.reviewBody });
+  Object.assign(result, review);
+  for (const id of review.posted) result.threads.set(id, undefined);
+  if (review.posted.length > 0) threads = (await orWarn(warnings, () => listThreads(posting))) ?? threads;
+
+  for (const [id, all] of threads) {
+    const [thread] = all;
+    if (!thread) continue;
+    result.threads.set(id, thread.root.url);
+    await orWarn(warnings, async () => {
+      const open = publication.comments.find((comment) => comment.id === id);
+      if (open && (await reopenThread(posting, thread, open))) result.reopened.push(id);
+      const settled = publication.settled.find((finding) => finding.id === id);
+      const closed = settled && (await closeThread(posting, thread, settled.reply));
+      if (closed) result[closed].push(id);
+      await removeDuplicates(posting, all);
+    });
+  }
+}
