@@ -1,0 +1,55 @@
+import type { Priority } from "../../core/finding.js";
+import type { SecretHit } from "../../core/secrets.js";
+import type { Alarm, CheckedFile } from "./alarm.js";
+import { audienceOf } from "./audience.js";
+
+const PRIORITY: Record<ReturnType<typeof audienceOf>, Partial<Record<SecretHit["credibility"], Priority>>> = {
+  production: { issued: "P0", plausible: "P0", doubtful: "P2" },
+  reader: { issued: "P0", plausible: "P2" },
+  test: { issued: "P2", plausible: "P3" },
+};
+
+/** `isOld` says whether the base already held a secret: moving one leaks nothing more. */
+export async function checkCredentials(
+  file: CheckedFile,
+  hits: readonly SecretHit[],
+  isOld: (digest: string) => Promise<boolean>,
+): Promise<Alarm[]> {
+  if (hits.length === 0) return [];
+  const audience = audienceOf(file);
+  const testsFrom = inlineTestsFrom(file);
+  const alarms: Alarm[] = [];
+  const seen = new Set<string>();
+  for (const { kind, credibility, line, endLine, digest } of hits) {
+    const priority = PRIORITY[line > testsFrom ? "test" : audience][credibility];
+    const isAdded = Array.from({ length: endLine - line + 1 }).some((_, offset) => file.added.has(line + offset));
+    if (priority === undefined || !isAdded || seen.has(digest) || (await isOld(digest))) continue;
+    seen.add(digest);
+    const isSure = priority === "P0";
+    alarms.push({
+      check: "secret",
+      category: "security",
+      priority,
+      line,
+      endLine,
+      identity: digest,
+      title: `Committed ${kind}`,
+      failurePath: "Everyone who can read the repository, a fork or a clone can read this credential and use it.",
+      impact: isSure
+        ? "It stays in the history after the line is removed."
+        : "It may well be made up. If it is real, it stays in the history after the line is removed.",
+      correction: isSure
+        ? "Revoke it, then read its replacement from the environment or a secret store."
+        : "If it is real, revoke it. Otherwise generate it at run time, or use an obvious placeholder.",
+    });
+  }
+  return alarms;
+}
+
+/** Rust keeps a file's tests in a module at its end. */
+function inlineTestsFrom({ path, lines }: CheckedFile): number {
+  const opensTests = (line: string, index: number): boolean =>
+    line === "#[cfg(test)]" && /^mod \w+ \{/.test(lines[index + 1] ?? "");
+  const start = path.endsWith(".rs") ? lines.findIndex(opensTests) : -1;
+  return start === -1 ? lines.length : start;
+}

@@ -1,0 +1,37 @@
+import type { ChangedFile, Side } from "../../core/change.js";
+import { isEnvFile, roleOfPath } from "../../core/paths.js";
+import type { Repo } from "../../core/repo.js";
+import { decodeText, splitLines } from "../../core/text.js";
+import type { CheckedFile } from "./alarm.js";
+
+/** Undefined when the change leaves nothing in the file to check. */
+export async function readChecked(file: ChangedFile, repo: Pick<Repo, "blob">): Promise<CheckedFile | undefined> {
+  const { path, base } = file;
+  const role = roleOfPath(path);
+  // A new name alone can make a file a live workflow or a `.env` file, and a removed line can drop a guard.
+  const isPlaced = role === "workflow" || isEnvFile(path);
+  if (!file.head?.mode.startsWith("100") || (file.added === 0 && !isPlaced)) return undefined;
+  const text = await textOf(file, "head", repo);
+  const added = file.hunks.flatMap(({ lines }) => lines.flatMap(({ kind, head }) => (kind === "added" && head) || []));
+  return {
+    path,
+    base,
+    // That a file is ignored says nothing about what it is for.
+    role: file.role === "ignored" ? role : file.role,
+    text,
+    lines: splitLines(text),
+    added: new Set(added),
+    baseText: () => textOf(file, "base", repo),
+  };
+}
+
+/** Without the blob, or for one that reads as binary, it is the lines that the diff shows, each in its place. */
+export async function textOf(file: ChangedFile, side: Side, repo: Pick<Repo, "blob">): Promise<string> {
+  const entry = file[side];
+  const bytes = entry?.mode.startsWith("100") ? await repo.blob(entry.blob) : undefined;
+  const text = bytes && decodeText(bytes);
+  if (text !== undefined) return text;
+  const lines: string[] = [];
+  for (const { [side]: number, text } of file.hunks.flatMap((hunk) => hunk.lines)) if (number) lines[number - 1] = text;
+  return lines.join("\n");
+}

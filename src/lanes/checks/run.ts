@@ -1,0 +1,109 @@
+import type { Change, ChangedFile } from "../../core/change.js";
+import { bySeverity, type Finding } from "../../core/finding.js";
+import { findingId } from "../../core/finding-id.js";
+import { isEnvFile, matcher } from "../../core/paths.js";
+import type { Repo } from "../../core/repo.js";
+import { REDACTED, type Secrets } from "../../core/secrets.js";
+import type { Settings } from "../../core/settings.js";
+import type { Alarm, CheckedFile } from "./alarm.js";
+import { checkConflictMarkers } from "./conflict-markers.js";
+import { checkCredentials } from "./credentials.js";
+import { checkDirection } from "./direction.js";
+import { checkEnvFile } from "./env-file.js";
+import { readChecked, textOf } from "./read.js";
+import { checkSize } from "./size.js";
+import { checkWorkflow } from "./workflows/workflow.js";
+
+interface Means {
+  repo: Pick<Repo, "blob">;
+  secrets: Secrets;
+  settings: Pick<Settings, "ignore" | "max-lines">;
+}
+
+/** For one check in one file. More say nothing new, and a file could hold millions. */
+const MAX_ALARMS = 10;
+const MAX_QUOTE = 200;
+
+/** The checks that need no model. They read every changed text file, whatever its role. */
+export async function runChecks(change: Change, means: Means): Promise<{ findings: Finding[]; notes: string[] }> {
+  const { repo, secrets, settings } = means;
+  const { findings, notes } = checkSize(change, settings["max-lines"]);
+  let oldSecrets: Promise<Set<string>> | undefined;
+  const isOld = async (digest: string): Promise<boolean> => {
+    oldSecrets ??= secretsOnBase(change.files, means);
+    return (await oldSecrets).has(digest);
+  };
+
+  const raised: { file: CheckedFile; alarms: Alarm[] }[] = [];
+  for (const changed of change.files) {
+    const file = await readChecked(changed, repo);
+    if (!file) continue;
+    const credentials = await checkCredentials(file, await secrets.scan(file.text, file.path), isOld);
+    const alarms = [
+      isEnvFile(file.path) ? await checkEnvFile(file, credentials, secrets) : credentials,
+      checkConflictMarkers(file),
+      checkDirection(file),
+      await checkWorkflow(file, notes),
+    ].flatMap((all) => mostSevere(all, file, notes));
+    if (alarms.length > 0) raised.push({ file, alarms });
+  }
+
+  // Only now, since a line may repeat a secret that was recognised in a later file.
+  const isIgnored = matcher(settings.ignore);
+  const taken = new Set(findings.map(({ id }) => id));
+  for (const { file, alarms } of raised) {
+    const quote = (line: number): string => quoteOf(file, line, secrets, isIgnored(file.path));
+    findings.push(...alarms.map((alarm) => findingOf(alarm, file.path, quote, taken)));
+  }
+  return { findings: findings.sort(bySeverity), notes };
+}
+
+async function secretsOnBase(files: readonly ChangedFile[], { repo, secrets }: Means): Promise<Set<string>> {
+  const digests = new Set<string>();
+  for (const file of files) {
+    if (!file.base || file.hunks.length === 0) continue;
+    for (const { digest } of await secrets.scan(await textOf(file, "base", repo), file.base.path)) digests.add(digest);
+  }
+  return digests;
+}
+
+function mostSevere(alarms: Alarm[], { path }: CheckedFile, notes: string[]): Alarm[] {
+  if (alarms.length > MAX_ALARMS) {
+    notes.push(`The built-in checks list ${MAX_ALARMS} of ${alarms.length} findings of one kind in ${path}.`);
+  }
+  return alarms
+    .toSorted((a, b) => Number(a.priority > b.priority) - Number(a.priority < b.priority))
+    .slice(0, MAX_ALARMS);
+}
+
+/** Findings are shown to models, which may read neither an ignored file nor the values in a `.env` file. */
+function quoteOf({ path, lines }: CheckedFile, line: number, secrets: Secrets, isIgnored: boolean): string {
+  if (isIgnored) return REDACTED;
+  const text = secrets.redact(lines[line - 1] ?? "").trim();
+  if (isEnvFile(path)) return `${/^(?:export )?[A-Z][A-Z\d_]{0,60} ?=/.exec(text)?.[0] ?? ""}${REDACTED}`;
+  const start = text.length > MAX_QUOTE ? Math.max(0, text.indexOf(REDACTED) - MAX_QUOTE / 2) : 0;
+  return text.slice(start, start + MAX_QUOTE);
+}
+
+function findingOf(alarm: Alarm, path: string, quote: (line: number) => string, taken: Set<string>): Finding {
+  const { see = [], identity, line, endLine = line, ...claim } = alarm;
+  const evidence = [...new Set([line, ...see])].map((at) => ({
+    path,
+    side: "head" as const,
+    line: at,
+    quote: quote(at),
+  }));
+  return {
+    ...claim,
+    id: findingId(path, "head", alarm.check, identity ?? evidence[0]?.quote ?? "", taken),
+    status: "verified",
+    reason: "Found by a built-in check.",
+    lanes: ["checks"],
+    path,
+    side: "head",
+    line,
+    endLine,
+    evidence,
+    confidence: "high",
+  };
+}

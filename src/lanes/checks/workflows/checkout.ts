@@ -1,0 +1,92 @@
+import type { Alarm } from "../alarm.js";
+import type { Step, Text, Workflow } from "./document.js";
+import { expressionsIn } from "./expression.js";
+
+/** For each event that has the repository's secrets, the contexts that name a fork's commit or the fork itself. */
+const FORK_CONTEXTS: Record<string, RegExp | undefined> = {
+  pull_request_target: /^github\.event\.(?:pull_request\.(?:head\.(?:sha|repo\..+)|merge_commit_sha)|after)$/,
+  workflow_run:
+    /^github\.event\.workflow_run\.(?:head_sha|head_commit\.id|head_repository\..+|pull_requests\.\*\.head\.sha)$/,
+  // The payload has no commit, so an earlier step looks it up.
+  issue_comment: /^(?:steps|needs)\..*(?:head[._-]?(?:sha|repo)|pr[._-]?sha)/,
+};
+
+const PULL_REF = /\bpull\/[^/\n]{1,200}\/(?:head|merge)\b|\bgh pr checkout\b/;
+/** Fetching leaves the work tree alone. */
+const SWITCHES = /\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull|reset --hard)(?![\w-])/;
+/** Commands that run the work tree's code, or obey a file in it that can. */
+const EXECUTES =
+  /(?:^|[;&|(])[ \t]{0,80}(?:sudo )?(?:\.{1,2}\/\w|(?:npm|npx|yarn|pnpm|bun|deno|node|make|cmake|just|bazel|go|cargo|mvn|gradle|sbt|dotnet|bundle|rake|ruby|composer|php|mix|python3?|pip3?|uv|poetry|pytest|tox|nox|pre-commit|terraform|docker (?:build|compose)|bash|sh|source)(?![\w=.-]))/m;
+
+/** A privileged trigger whose job checks out a pull request's code. */
+export function findPrivilegedCheckouts({ triggers, jobs }: Workflow): Alarm[] {
+  const events = [...triggers].filter(([name]) => Object.hasOwn(FORK_CONTEXTS, name));
+  return jobs.flatMap((steps) =>
+    steps.flatMap((step, index) => {
+      const found = events.flatMap(([event, trigger]) => {
+        const line = checkoutLine(step, event);
+        return line === undefined ? [] : { event, trigger, line };
+      });
+      const first = found.find(({ trigger }) => !trigger.isGuarded) ?? found[0];
+      if (!first) return [];
+      const { event, trigger, line } = first;
+      const runs = executionLine(steps.slice(index), step.inputs.get("path")?.value);
+      const isGuarded = trigger.isGuarded || step.isGuarded || refusesForks(step, event);
+      const see = runs === undefined ? [trigger.line] : [trigger.line, runs];
+      return { ...alarmOf(event, runs !== undefined, isGuarded), line, see };
+    }),
+  );
+}
+
+function checkoutLine(step: Step, event: string): number | undefined {
+  const lineOfFork = (text: Text | undefined): number | undefined => {
+    if (!text) return undefined;
+    const isFork = (context: string): boolean => FORK_CONTEXTS[event]?.test(context) === true;
+    const named = expressionsIn(text.value).find(({ yields }) => step.resolve(yields).some(isFork));
+    const piece = named?.source ?? PULL_REF.exec(text.value)?.[0];
+    return piece === undefined ? undefined : text.lineOf(piece);
+  };
+  if (step.uses.startsWith("actions/checkout@")) {
+    return lineOfFork(step.inputs.get("ref")) ?? lineOfFork(step.inputs.get("repository"));
+  }
+  const run = step.fields.get("run");
+  return run && SWITCHES.test(run.value) ? lineOfFork(run) : undefined;
+}
+
+/** Code that is checked out into a folder of its own runs only in a step that names the folder. */
+function executionLine(steps: readonly Step[], folder = ""): number | undefined {
+  const name = folder.replace(/^\.\/?|\/$/g, "");
+  for (const { uses, fields } of steps) {
+    const run = fields.get("run");
+    const isThere = [uses, run?.value, fields.get("working-directory")?.value].some((text) => text?.includes(name));
+    if (!isThere) continue;
+    if (uses.startsWith("./")) return fields.get("uses")?.lineOf();
+    const command = run && EXECUTES.exec(run.value)?.[0];
+    if (command) return run.lineOf(command.trim());
+  }
+  return undefined;
+}
+
+/** From version 7, `actions/checkout` fails on a fork's code under these events unless it is told not to. */
+function refusesForks({ uses, inputs }: Step, event: string): boolean {
+  const version = Number(/^actions\/checkout@v(\d+)/.exec(uses)?.[1]);
+  return (
+    event !== "issue_comment" && version >= 7 && (inputs.get("allow-unsafe-pr-checkout")?.value ?? "false") === "false"
+  );
+}
+
+function alarmOf(event: string, isRun: boolean, isGuarded: boolean): Omit<Alarm, "line"> {
+  const then = isRun ? "then runs a command in it" : "no later step was seen to run it";
+  return {
+    check: "privileged-checkout",
+    category: "security",
+    priority: isRun && !isGuarded ? "P0" : "P2",
+    identity: event,
+    title: `A \`${event}\` job checks out the pull request's code`,
+    failurePath:
+      `On \`${event}\` the job has this repository's token and secrets. It checks out code that a fork controls, and ${then}.` +
+      (isGuarded ? " A guard seems to limit who gets that far; check that it holds for every new push." : ""),
+    impact: "If any of that code runs, its author can take the secrets and use the token.",
+    correction: "Build and test under `pull_request`, and let the privileged job read only the results.",
+  };
+}

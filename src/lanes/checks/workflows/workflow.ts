@@ -1,0 +1,43 @@
+import type { Alarm, CheckedFile } from "../alarm.js";
+import { findPrivilegedCheckouts } from "./checkout.js";
+import { readWorkflow } from "./document.js";
+import { findInjections } from "./injection.js";
+
+const WORKFLOW = /^\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$|(?:^|\/)action\.ya?ml$/;
+/** Several times the largest real workflow. It bounds the time that the YAML parser takes. */
+const MAX_LENGTH = 512 * 1024;
+
+/** Compares both sides rather than added lines, since a new trigger or a dropped guard makes an old step unsafe. */
+export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise<Alarm[]> {
+  if (!WORKFLOW.test(file.path) || file.role === "test") return [];
+  const alarms = alarmsIn(file.text);
+  if (!alarms)
+    notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);
+  if (!alarms?.length) return [];
+
+  const old = new Map<string, number>();
+  const keyOf = ({ check, identity, priority }: Alarm): string => `${check} ${identity} ${priority}`;
+  const before = file.base && WORKFLOW.test(file.base.path) ? alarmsIn(await file.baseText()) : [];
+  for (const key of before?.map(keyOf) ?? []) old.set(key, (old.get(key) ?? 0) + 1);
+  // Unchanged lines come first, so that they are the ones matched with the base's.
+  return alarms
+    .sort((a, b) => Number(file.added.has(a.line)) - Number(file.added.has(b.line)))
+    .filter((alarm) => {
+      const left = old.get(keyOf(alarm)) ?? 0;
+      old.set(keyOf(alarm), left - 1);
+      return left <= 0;
+    })
+    .map((alarm) => {
+      // An inline comment needs a line of the diff.
+      const lines = [alarm.line, ...(alarm.see ?? [])];
+      return { ...alarm, line: lines.find((line) => file.added.has(line)) ?? alarm.line, see: lines };
+    });
+}
+
+function alarmsIn(text: string): Alarm[] | undefined {
+  const workflow = text.length > MAX_LENGTH ? undefined : readWorkflow(text);
+  if (!workflow) return undefined;
+  // A step that several jobs share through an alias is one defect.
+  const alarms = [...findInjections(workflow), ...findPrivilegedCheckouts(workflow)];
+  return [...new Map(alarms.map((alarm) => [`${alarm.line} ${alarm.title} ${alarm.priority}`, alarm])).values()];
+}
