@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { buildClientSchema, type GraphQLSchema, graphqlSync } from "graphql";
+import * as z from "zod";
+import { type Call, parsed, type Reply } from "./rest.js";
+import {
+  isApp,
+  may,
+  NAME,
+  OWNER,
+  type Scope,
+  type StoredComment,
+  type StoredPull,
+  type StoredThread,
+} from "./state.js";
+
+// The package's entry point would build the schema a second time.
+const SCHEMA_FILE = new URL("../../../node_modules/@octokit/graphql-schema/schema.json", import.meta.url);
+let schema: GraphQLSchema | undefined;
+
+class TypedError extends Error {
+  readonly type: string;
+
+  constructor(type: string, message: string) {
+    super(message);
+    this.type = type;
+  }
+}
+
+/** Validates and runs the query against GitHub's published schema. Errors come inside a 200. */
+export function serveGraphql(call: Call): Reply {
+  schema ??= buildClientSchema(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), { assumeValid: true });
+  const request = z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()).optional() });
+  const { query, variables } = parsed(request, call);
+  const { data, errors } = graphqlSync({ schema, source: query, variableValues: variables, rootValue: root(call) });
+  const described = errors?.map(({ message, path, originalError }) => ({
+    type: originalError instanceof TypedError ? originalError.type : undefined,
+    message,
+    path,
+  }));
+  return { body: { data, errors: described } };
+}
+
+function root({ state, who }: Call) {
+  const demand = (scope: Scope, level: "read" | "write") => {
+    if (!may(who, scope, level)) throw new TypedError("FORBIDDEN", "Resource not accessible by integration");
+  };
+  const setResolved = (id: string, resolvedBy: string | undefined) => {
+    demand("pull-requests", "write");
+    demand("contents", "write");
+    const threads = state.pulls.flatMap((pull) => pull.threads);
+    const thread = existing(threads.find((thread) => threadNode(thread).id === id));
+    thread.resolvedBy = resolvedBy;
+    return { thread: threadNode(thread) };
+  };
+  const pullNode = (pull: StoredPull) => ({
+    comments: connection(pull.comments, commentNode),
+    reviewThreads: connection(pull.threads, threadNode),
+    closingIssuesReferences: connection(
+      state.issues.filter(({ number }) => pull.closes.includes(number) && may(who, "issues", "read")),
+      (issue) => issue,
+    ),
+  });
+  type Input = { input: { threadId: string } };
+  return {
+    viewer: { login: who.login },
+    repository: ({ owner, name }: Record<string, string>) => {
+      existing(`${owner}/${name}`.toLowerCase() === `${OWNER}/${NAME}` || undefined);
+      return {
+        pullRequest: ({ number }: { number: number }) => {
+          demand("pull-requests", "read");
+          return pullNode(existing(state.pulls.find((pull) => pull.number === number)));
+        },
+      };
+    },
+    resolveReviewThread: ({ input }: Input) => setResolved(input.threadId, who.login),
+    unresolveReviewThread: ({ input }: Input) => setResolved(input.threadId, undefined),
+  };
+}
+
+function existing<T>(value: T | undefined): T {
+  if (value === undefined) throw new TypedError("NOT_FOUND", "Could not resolve to a node.");
+  return value;
+}
+
+function connection<T>(items: T[], toNode: (item: T) => unknown) {
+  return ({ first, after }: { first?: number; after?: string }) => {
+    if (!first) throw new TypedError("MISSING_PAGINATION_BOUNDARIES", "You must provide a `first` or `last` value.");
+    if (first > 100) throw new TypedError("EXCESSIVE_PAGINATION", "The `first` limit is 100 records.");
+    const end = Number(after ?? 0) + first;
+    return {
+      nodes: items.slice(end - first, end).map(toNode),
+      pageInfo: { hasNextPage: end < items.length, endCursor: String(end) },
+    };
+  };
+}
+
+function actor(login: string) {
+  return { __typename: isApp(login) ? "Bot" : "User", login: login.replace(/\[bot\]$/, "") };
+}
+
+function commentNode({ id, body, author, editor, updatedAt }: StoredComment) {
+  return {
+    id: `C_${id}`,
+    body,
+    author: actor(author),
+    editor: editor ? actor(editor) : null,
+    lastEditedAt: editor ? updatedAt : null,
+  };
+}
+
+function threadNode({ comments, resolvedBy }: StoredThread) {
+  return {
+    id: `T_${comments[0].id}`,
+    isResolved: resolvedBy !== undefined,
+    resolvedBy: resolvedBy ? { login: resolvedBy } : null,
+    comments: connection(comments, commentNode),
+  };
+}

@@ -1,0 +1,114 @@
+import { changedFiles, commitOf, tryGit } from "./repository.js";
+import { found, paged, pullOf, Refusal, type Route, userJson } from "./rest.js";
+import { NAME, OWNER, type State, type StoredPull } from "./state.js";
+
+const PERMISSION_OF = { admin: "admin", maintain: "write", write: "write", triage: "read", read: "read" };
+
+export function pullJson(state: State, pull: StoredPull) {
+  const end = (owner: string, ref: string, sha: string) => ({
+    label: `${owner}:${ref}`,
+    ref,
+    sha,
+    repo: { full_name: `${owner}/${NAME}`, fork: owner !== OWNER },
+  });
+  return {
+    number: pull.number,
+    html_url: `${state.url}/pull/${pull.number}`,
+    state: pull.state === "open" ? "open" : "closed",
+    merged_at: pull.state === "merged" ? "2026-01-02T00:00:00Z" : null,
+    draft: pull.draft,
+    user: userJson(pull.author),
+    title: pull.title,
+    body: pull.body || null,
+    base: end(OWNER, pull.base, pull.baseCommit),
+    head: end(pull.fork ? pull.author : OWNER, pull.head, pull.headCommit),
+  };
+}
+
+export const pullRoutes: Route[] = [
+  [
+    "GET /pulls",
+    "pull-requests",
+    (call) => {
+      const [head, state] = ["head", "state"].map((name) => call.url.searchParams.get(name));
+      const pulls = call.state.pulls
+        .map((pull) => pullJson(call.state, pull))
+        .filter((pull) => state === "all" || pull.state === (state ?? "open"))
+        .filter((pull) => !head?.includes(":") || pull.head.label === head);
+      return paged(call, pulls.reverse());
+    },
+  ],
+  ["GET /pulls/:pull", "pull-requests", (call) => ({ body: pullJson(call.state, pullOf(call)) })],
+  [
+    "GET /pulls/:pull/files",
+    "pull-requests",
+    (call) => {
+      const { baseCommit, headCommit } = pullOf(call);
+      return paged(call, changedFiles(call.state, baseCommit, headCommit).slice(0, 3000));
+    },
+  ],
+  [
+    "GET /pulls/:pull/commits",
+    "pull-requests",
+    (call) => {
+      const { baseCommit, headCommit } = pullOf(call);
+      const log = call.state.bare.git("log", "--reverse", "-z", "--format=%H%B", `${baseCommit}..${headCommit}`);
+      const commits = log
+        .split("\0")
+        .filter(Boolean)
+        .map((entry) => ({
+          sha: entry.slice(0, headCommit.length),
+          commit: { message: entry.slice(headCommit.length).trim() },
+        }));
+      return paged(call, commits.slice(0, 250));
+    },
+  ],
+  [
+    "GET /commits/:commit/pulls",
+    "pull-requests",
+    (call) => {
+      const { state, params } = call;
+      const commit = commitOf(state, params.commit);
+      if (!commit) throw new Refusal(422, `No commit found for SHA: ${params.commit}`);
+      const holds = (pull: StoredPull) =>
+        pull.mergeCommit === commit ||
+        state.bare.git("rev-list", `${pull.baseCommit}..${pull.headCommit}`).includes(commit);
+      return paged(
+        call,
+        state.pulls.filter(holds).map((pull) => pullJson(state, pull)),
+      );
+    },
+  ],
+  [
+    "GET /issues/:issue",
+    "issues",
+    ({ state, params }) => ({ body: found(state.issues.find(({ number }) => number === Number(params.issue))) }),
+  ],
+  [
+    "GET /git/ref/*ref",
+    "contents",
+    ({ state, params }) => {
+      const ref = `refs/${params.ref}`;
+      return { body: { ref, object: { type: "commit", sha: found(commitOf(state, ref)) } } };
+    },
+  ],
+  [
+    "GET /compare/*range",
+    "contents",
+    ({ state, params }) => {
+      const [base, head] = params.range.split("...").map((name) => found(commitOf(state, name)));
+      const sha = tryGit(state, "merge-base", base, found(head));
+      if (!sha) throw new Refusal(404, `No common ancestor between ${base} and ${head}.`);
+      return { body: { base_commit: { sha: base }, merge_base_commit: { sha } } };
+    },
+  ],
+  [
+    "GET /collaborators/:login/permission",
+    "metadata",
+    ({ state, params }) => {
+      const role = state.roles[params.login.toLowerCase()];
+      if (!role && !state.settings.public) throw new Refusal(404, `${params.login} is not a user`);
+      return { body: { permission: PERMISSION_OF[role ?? "read"], role_name: role ?? "read" } };
+    },
+  ],
+];

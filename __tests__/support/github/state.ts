@@ -1,0 +1,148 @@
+import type { TestRepo } from "../repo.js";
+
+export type Scope = "actions" | "checks" | "contents" | "issues" | "pull-requests" | "security-events" | "statuses";
+/** As in a workflow: what isn't named is refused. */
+export type Permissions = Partial<Record<Scope, "read" | "write">>;
+export type Role = "admin" | "maintain" | "write" | "triage" | "read";
+
+/** A login that ends in `[bot]` makes it an installation's token, any other a person's. */
+export interface Identity {
+  login: string;
+  permissions: Permissions;
+}
+
+export interface StoredComment {
+  id: number;
+  author: string;
+  body: string;
+  editor?: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface StoredThread {
+  path: string;
+  side: "LEFT" | "RIGHT";
+  startLine?: number;
+  line: number;
+  comments: StoredComment[];
+  resolvedBy?: string;
+}
+
+export interface StoredReview {
+  id: number;
+  author: string;
+  body: string;
+  commit: string;
+  state: "APPROVED" | "CHANGES_REQUESTED" | "COMMENTED" | "DISMISSED" | "PENDING";
+}
+
+export interface StoredPull {
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  draft: boolean;
+  fork: boolean;
+  state: "open" | "closed" | "merged";
+  base: string;
+  /** Stays where the base was at the last push to the head, as GitHub's does. */
+  baseCommit: string;
+  head: string;
+  headCommit: string;
+  formerHeads: string[];
+  mergeCommit?: string;
+  /** The issues that merging it closes. */
+  closes: number[];
+  comments: StoredComment[];
+  threads: StoredThread[];
+  reviews: StoredReview[];
+}
+
+export interface StoredCheck {
+  id: number;
+  commit: string;
+  name: string;
+  /** `queued`, `in_progress` or a conclusion. */
+  state: string;
+  app: string;
+  suite: number;
+  runner?: string;
+}
+
+/** Its jobs are the checks of the suite that has its id. */
+export interface StoredRun {
+  id: number;
+  commit: string;
+  workflow: string;
+  event: string;
+}
+
+export interface StoredAnalysis {
+  id: number;
+  commit: string;
+  ref: string;
+  tool: string;
+  category: string;
+  run: import("sarif").Run;
+}
+
+export const OWNER = "acme";
+export const NAME = "shop";
+
+export function createState(bare: TestRepo, url: string) {
+  let id = 1000;
+  let clock = Date.parse("2026-01-01T00:00:00Z");
+  return {
+    bare,
+    /** The repository's page, and its address for git. */
+    url,
+    nextId: () => ++id,
+    now() {
+      clock += 1000;
+      return new Date(clock).toISOString().replace(".000", "");
+    },
+    settings: {
+      /** Anyone may fetch. */
+      public: false,
+      codeScanning: true,
+      actionsMayApprove: true,
+      /** A branch protection rule can forbid it. */
+      mayDismiss: true,
+      /** How many looks at an upload find it pending. */
+      pendingPolls: 0,
+    },
+    tokens: new Map<string, Identity>(),
+    /** Anyone else has no access. */
+    roles: { maintainer: "maintain", author: "write", reader: "read" } as Record<string, Role>,
+    pulls: [] as StoredPull[],
+    issues: [] as { number: number; title: string; body: string }[],
+    checks: [] as StoredCheck[],
+    statuses: [] as { id: number; commit: string; context: string; state: string }[],
+    runs: [] as StoredRun[],
+    /** Each accepted request to run again. `job` is absent for a whole run. */
+    reruns: [] as { run: number; job?: string }[],
+    uploads: [] as { id: string; commit: string; ref: string; errors: string[]; polls: number }[],
+    /** Oldest first. */
+    analyses: [] as StoredAnalysis[],
+  };
+}
+
+export type State = ReturnType<typeof createState>;
+
+export function isApp(login: string): boolean {
+  return login.endsWith("[bot]");
+}
+
+export function may({ permissions }: Identity, scope: Scope, level: "read" | "write"): boolean {
+  return permissions[scope] === "write" || permissions[scope] === level;
+}
+
+export function newComment(state: State, author: string, body: string): StoredComment {
+  const now = state.now();
+  return { id: state.nextId(), author, body, createdAt: now, updatedAt: now };
+}
+
+export function editComment(state: State, comment: StoredComment, editor: string, body: string): void {
+  Object.assign(comment, { body, editor, updatedAt: state.now() });
+}
