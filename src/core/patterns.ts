@@ -19,6 +19,8 @@ const FLAWS: readonly [RegExp, string][] = [
   [/^!?(?:[a-z]:|~)\/|(^|[/!])\.\.?(\/|$)|\/\//i, "must be a plain path from the repository's root, such as src/gen/"],
   [/\{[^{}]*,[^{}]*\}/, "has braces, which gitignore patterns lack; write one pattern for each choice"],
   [/(?<!\\)\[[^\]]*$/, "has a [ that is never closed; close it, or write \\[ and \\] for brackets in a name"],
+  [/[/,] |(?<!\\) \*|[/*];|;\*/, "looks like several patterns; write one an item, or \\ before a space in a name"],
+  [/^-/, "starts with a dash; put a space after the dash of a list item"],
   [/^\^|\$$/, "looks like a regular expression; write a gitignore pattern, such as *.snap"],
 ];
 

@@ -122,3 +122,9 @@ export const SETTING_NAMES = settingsSchema.keyof().options;
 
 /** Their values are never shown. */
 export const SECRET_SETTINGS: readonly SettingName[] = ["anthropic-api-key", "github-token", "headers"];
+
+export type Host = "action" | "command";
+
+export function defaultSettings(host: Host): Settings {
+  return settingsSchema.parse(host === "action" ? { post: true, "upload-sarif": true } : {});
+}

@@ -13,6 +13,7 @@ function explain(error: YAMLError, source: string): string {
   const line = source.slice(start).split("\n", 1)[0] ?? "";
   if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return "a tab indents this line; indent with spaces";
   if (/^(<{7}|={7}|>{7})/.test(line)) return "this is a merge conflict marker; finish the merge";
+  if (line.startsWith("```")) return "this is a Markdown fence; remove it and the one that closes it";
   if (error.code === "MULTIPLE_DOCS") return "a second YAML document starts here; remove the --- line";
   if (error.code === "MISSING_CHAR" && /quote/.test(error.message)) return "a quote is never closed; close it";
   const sign = /^\s*(?:[\w-]+:|-)\s+([*!&@`%{]|\[.*\]\S)/.exec(line)?.[1]?.[0];

@@ -131,7 +131,15 @@ function read(node: unknown, schema: Schema, path: Path, literal: boolean, readi
       .filter((item) => !isBlank(item))
       .map((item, index) => read(item, element, [...path, index], asTyped, reading));
   }
-  return isScalar(node) ? readScalar(node, asTyped, reading) : undefined;
+  if (!isScalar(node)) return undefined;
+  return (inner instanceof z.ZodArray && unfolded(node, reading)) || readScalar(node, asTyped, reading);
+}
+
+/** One item a line with no dashes, as in a .gitignore. YAML would join the lines into a single item. */
+function unfolded({ type, range }: Scalar, { source }: Reading): string | undefined {
+  const typed = source.slice(range?.[0], range?.[1]);
+  if (type === "BLOCK_FOLDED") return typed.replace(/.*/, "");
+  return type === "PLAIN" && typed.includes("\n") ? typed : undefined;
 }
 
 function isBlank(node: unknown): boolean {

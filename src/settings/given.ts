@@ -1,8 +1,6 @@
 import { UserError } from "../core/errors.js";
-import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from "../core/settings.js";
+import { type Host, SETTING_NAMES, type SettingName, type Settings, settingsSchema } from "../core/settings.js";
 import { FileError, readYaml } from "../core/yaml.js";
-
-export type Host = "action" | "command";
 
 /** What the workflow's inputs or the command's flags set, and then the environment. It beats the settings file. */
 export interface Given {

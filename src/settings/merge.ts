@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { UserError } from "../core/errors.js";
 import {
+  defaultSettings,
   runSettings,
   SETTING_NAMES,
   type SettingName,
   type Settings,
-  settingsSchema,
   teamSettings,
 } from "../core/settings.js";
 import { readYaml } from "../core/yaml.js";
@@ -35,7 +35,7 @@ const FLAG_ONLY: readonly string[] = ["post", "upload-sarif", "fix"] satisfies S
 
 /** Input or flag beats file beats default. Throws a `FileError` where the file is to blame. */
 export function mergeSettings(given: Given, file?: SettingsFile): Merged {
-  const defaults = settingsSchema.parse(given.host === "action" ? { post: true, "upload-sarif": true } : {});
+  const defaults = defaultSettings(given.host);
   const checked = fileSchema.superRefine((values, context) => {
     for (const [name, message] of conflicts({ ...defaults, ...values, ...given.values })) {
       if (name in values && !(name in given.values)) context.addIssue({ code: "custom", path: [name], message });

@@ -24,7 +24,7 @@ export async function openOutputDir(folder: string): Promise<string> {
 }
 
 /** `files` holds contents by file name. */
-export async function writeOutput(folder: string, files: Readonly<Record<string, string>>): Promise<void> {
+export async function writeOutput(folder: string, files: Readonly<Record<string, string | Uint8Array>>): Promise<void> {
   try {
     await mkdir(folder, { recursive: true });
     await Promise.all(Object.entries(files).map(([name, content]) => writeAtomically(join(folder, name), content)));

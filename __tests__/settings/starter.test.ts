@@ -1,0 +1,16 @@
+import { expect, it } from "vitest";
+import { defaultSettings, teamSettings } from "../../src/core/settings.js";
+import { mergeSettings } from "../../src/settings/merge.js";
+import { starterFile } from "../../src/settings/starter.js";
+
+const merge = (text: string) => mergeSettings({ host: "action", values: {}, origins: {} }, { name: "s.yml", text });
+
+it("sets nothing as written", () => {
+  expect(new Set(merge(starterFile()).origins.values())).toEqual(new Set(["default"]));
+});
+
+it("has a line for every setting, which gives its default once uncommented", () => {
+  const text = starterFile().replace(/^# (?!yaml-)(?=[a-z-]+:)/gm, "");
+  expect(text.match(/^[a-z-]+(?=:)/gm)).toEqual(Object.keys(teamSettings));
+  expect(merge(text).settings).toEqual(defaultSettings("action"));
+});

@@ -1,0 +1,6 @@
+// Rewrites the files that follow from the settings schema: npm run generate
+import { writeFileSync } from "node:fs";
+import { generatedFiles } from "./generated.js";
+
+for (const [path, text] of Object.entries(generatedFiles()))
+  writeFileSync(new URL(`../${path}`, import.meta.url), text);

@@ -1,0 +1,99 @@
+import { UserError } from "../core/errors.js";
+import type { SettingName } from "../core/settings.js";
+import { closest } from "../core/suggest.js";
+import { boolean, squash } from "../core/values.js";
+import { describeSettings } from "../settings/describe.js";
+import { type Given, readGiven } from "../settings/given.js";
+import type { Option } from "./options.js";
+
+export interface Words<Name extends string> {
+  /** A switch holds `true` or `false`. */
+  flags: Map<Name | SettingName, string[]>;
+  operands: string[];
+}
+
+type Syntax = Pick<Option, "value" | "repeats"> & { name: string };
+
+const SHORT: Readonly<Record<string, string>> = { "-h": "--help", "-v": "--version", "-V": "--version" };
+
+function syntaxes(own: Readonly<Record<string, Option>>): Syntax[] {
+  const options = Object.entries(own).map(([name, option]) => ({ ...option, name }));
+  const settings = describeSettings("command").map(({ name, schema: { type } }) => ({
+    name,
+    value: type === "boolean" ? undefined : "VALUE",
+    repeats: type === "array" || type === "object",
+  }));
+  return [...options, ...settings];
+}
+
+/**
+ * Every setting is a flag, as well as `options`.
+ * Node's `parseArgs` has neither a flag that takes several words, for `--paths`, nor `--post false`.
+ */
+export function splitWords<Name extends string>(
+  argv: readonly string[],
+  options: Readonly<Record<Name, Option>>,
+): Words<Name> {
+  const known = syntaxes(options);
+  const words: Words<string> = { flags: new Map(), operands: [] };
+  const rest = [...argv];
+  let collector = words.operands;
+
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === "--") {
+      collector.push(...rest.splice(0));
+    } else if (!word.startsWith("-")) {
+      collector.push(word);
+    } else {
+      const [, typed = "", inline] = /^([^=]*)(?:=(.*))?$/s.exec(SHORT[word] ?? word) ?? [];
+      const { syntax, negated } = lookUp(typed, known);
+      const values = (syntax.repeats && words.flags.get(syntax.name)) || [];
+      words.flags.set(syntax.name, values);
+      collector = syntax.name === "paths" ? values : words.operands;
+      if (syntax.value === undefined) values.push(String(switchValue(syntax.name, inline, rest) !== negated));
+      else if (inline !== undefined) values.push(inline);
+      else if (syntax.name !== "paths") values.push(nextValue(syntax.name, rest));
+    }
+  }
+  return words as Words<Name>;
+}
+
+/** The settings among the flags, and those that the environment holds. */
+export function givenBy({ flags }: Words<string>, env: NodeJS.ProcessEnv): Given {
+  const typed = (name: SettingName): string | undefined => {
+    const text = flags.get(name)?.join("\n");
+    return name === "fix" && text === "true" ? "patch" : text;
+  };
+  return readGiven("command", typed, env);
+}
+
+function lookUp(typed: string, known: readonly Syntax[]): { syntax: Syntax; negated: boolean } {
+  for (const syntax of known) {
+    if (squash(typed) === squash(syntax.name)) return { syntax, negated: false };
+    if (syntax.value === undefined && squash(typed) === `no${squash(syntax.name)}`) return { syntax, negated: true };
+  }
+  const likely = closest(
+    typed,
+    known.map(({ name }) => name),
+  );
+  const remedy = likely ? `Did you mean --${likely}?` : "review-loop --help lists them all.";
+  throw new UserError(`There is no flag ${typed.slice(0, 32)}. ${remedy}`);
+}
+
+function nextValue(name: string, rest: string[]): string {
+  const value = rest.shift();
+  if (value === undefined || /^--[a-z]/.test(value)) throw new UserError(`--${name} needs a value after it.`);
+  return value;
+}
+
+function switchValue(name: string, inline: string | undefined, rest: string[]): boolean {
+  const spoken = name === "fix" ? /^(true|false|off|patch|push)$/i : /^(true|false)$/i;
+  const typed = inline ?? (spoken.test(rest[0] ?? "") ? rest.shift() : "true");
+  const parsed = boolean.safeParse(name === "fix" && typed === "patch" ? true : typed);
+  if (parsed.success) return parsed.data;
+  throw new UserError(
+    name === "fix"
+      ? "--fix takes no value: the command commits its fixes and never pushes. fix: push is for the Action."
+      : `--${name}: ${parsed.error.issues[0]?.message}`,
+  );
+}

@@ -1,0 +1,59 @@
+import { type Described, describeSettings, spell } from "../settings/describe.js";
+import { OPTIONS, type Option } from "./options.js";
+
+const WIDTH = 100;
+const INDENT = 30;
+
+const INTRODUCTION = `Reviews a change with a model, and blocks it only on findings that survive verification.
+
+Usage:
+  review-loop [BASE..HEAD] [flags]    Review from the merge base. With no range: this branch
+                                      and its uncommitted work.
+  review-loop init                    Write the GitHub workflow and a settings file.
+  review-loop doctor                  Check git, the base, the settings, the key and the models.
+
+Examples:
+  review-loop --staged --fail-on P1
+  review-loop main..feature --format json > review.json
+  review-loop --paths src/auth --lanes security
+  review-loop --dry-run
+  review-loop --model none
+  review-loop --pr 42 --post
+  review-loop --fix --test-command "npm test"`;
+
+const EXIT_CODES = `Exit codes:
+  0 pass, 1 blocked, 2 bad usage or settings, 3 incomplete`;
+
+export function helpText(): string {
+  const options = Object.entries<Option>(OPTIONS).map(([name, { value, help }]) => row(name, value, help));
+  const settings = describeSettings("command").filter(({ name }) => !(name in OPTIONS));
+  return `${[
+    INTRODUCTION,
+    ["Flags:", ...options].join("\n"),
+    [
+      "Settings, which beat .github/review-loop.yml on the base branch:",
+      ...settings.filter(({ inFile }) => inFile).map(settingRow),
+    ].join("\n"),
+    ["Settings that the file can't hold:", ...settings.filter(({ inFile }) => !inFile).map(settingRow)].join("\n"),
+    EXIT_CODES,
+  ].join("\n\n")}\n`;
+}
+
+const PLACEHOLDERS: Readonly<Record<string, string>> = {
+  array: "LIST",
+  integer: "N",
+  number: "N",
+  string: "TEXT",
+  object: "MAP",
+};
+
+function settingRow({ name, help, schema }: Described): string {
+  const fallback = schema.type === "boolean" ? "" : spell(schema.default);
+  const words = [help.replaceAll("`", ""), fallback && `Default: ${fallback}.`];
+  return row(name, schema.enum ? "WORD" : PLACEHOLDERS[String(schema.type)], words.filter(Boolean).join(" "));
+}
+
+function row(name: string, value: string | undefined, help: string): string {
+  const lines = help.match(new RegExp(`\\S.{0,${WIDTH - INDENT - 1}}(?= |$)`, "g")) ?? [];
+  return `  --${name} ${value ?? ""}`.padEnd(INDENT) + lines.join(`\n${" ".repeat(INDENT)}`);
+}

@@ -1,0 +1,32 @@
+export const COMMANDS = ["init", "doctor"] as const;
+export type Command = (typeof COMMANDS)[number] | "review";
+
+export interface Option {
+  /** What follows the flag, for `--help`. A switch has none. */
+  value?: string;
+  /** Whether each use adds to the earlier ones. */
+  repeats?: boolean;
+  /** Absent when any command takes it. */
+  commands?: readonly Command[];
+  help: string;
+}
+
+/** The flags that are not settings. */
+export const OPTIONS = {
+  staged: { commands: ["review"], help: "Review what is staged." },
+  paths: { value: "PATH...", repeats: true, commands: ["review"], help: "Review files and folders as they are." },
+  pr: { value: "NUMBER|URL", commands: ["review"], help: "Review a pull request on GitHub." },
+  format: {
+    value: "FORMAT",
+    commands: ["review"],
+    help: "What goes to stdout: text, markdown, json or sarif. Progress goes to stderr.",
+  },
+  "dry-run": { commands: ["review"], help: "Print the scope, the plan and an estimate, without calling a model." },
+  full: { commands: ["review"], help: "Read every file again. Open findings are kept." },
+  fix: { commands: ["review", "doctor"], help: "Fix verified findings, each with a test that fails and then passes." },
+  apply: { value: "ID", repeats: true, commands: ["review"], help: "Make a fix that was flagged for approval." },
+  help: { help: "Print this help." },
+  version: { help: "Print the version." },
+} as const satisfies Record<string, Option>;
+
+export type OptionName = keyof typeof OPTIONS;

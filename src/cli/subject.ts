@@ -1,0 +1,24 @@
+import type { Engine } from "../core/engine.js";
+import type { Receipt } from "../core/receipt.js";
+import type { Review } from "../core/review.js";
+import type { SummaryOptions } from "../render/page.js";
+import type { ReviewRequest } from "../review.js";
+
+/** Local work or a pull request, ready to be previewed, reviewed or fixed. Opening one spends and posts nothing. */
+export interface Subject {
+  request: ReviewRequest;
+  engine: Engine;
+  /** To be added to the review's notes. */
+  notes: string[];
+  /** Keeps the receipt and posts what was asked for. The result says what was really posted. */
+  conclude(reviewed: { review: Review; receipt: Receipt }): Promise<SummaryOptions>;
+}
+
+export interface Result {
+  /** What is reported, and decides the exit code. */
+  review: Review;
+  /** What `conclude` returned. */
+  summary: SummaryOptions;
+  /** More for `output-dir`, by name, and safe to publish. */
+  files?: Record<string, string | Uint8Array>;
+}
