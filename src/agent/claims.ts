@@ -32,7 +32,10 @@ export async function gatherClaims<T extends { findings: Claim[] }>(
     const faults = await Promise.all(answer.findings.map((claim) => faultsOf(session, claim)));
     faulted = answer.findings.filter((_, index) => faults[index]?.length);
     if (faulted.length === 0) return undefined;
-    return prompt(session.prompts, "replies#invented-claims", { tool: question.result.name, quotes: bullets(faults.flat()) });
+    return prompt(session.prompts, "replies#invented-claims", {
+      tool: question.result.name,
+      quotes: bullets(faults.flat()),
+    });
   };
   const { outcome, step } = await consult(session, view, { ...question, purpose: "review", objection });
 

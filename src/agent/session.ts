@@ -1,4 +1,11 @@
-import { type Challenge, challengeSchema, type Findings, findingsSchema, type VerifierAnswer, verdictSchema } from "../core/answers.js";
+import {
+  type Challenge,
+  challengeSchema,
+  type Findings,
+  findingsSchema,
+  type VerifierAnswer,
+  verdictSchema,
+} from "../core/answers.js";
 import { type Brief, briefSchema } from "../core/brief.js";
 import type { Change } from "../core/change.js";
 import type { Engine } from "../core/engine.js";
@@ -40,6 +47,10 @@ export interface StepRecord extends Step {
   cause?: Failure["cause"];
 }
 
+export function failedStep(name: string, part: number | undefined, { reason, cause }: Failure): StepRecord {
+  return { name, part, status: "failed", reason, cause };
+}
+
 export function resultTools(prompts: Prompts): ResultTools {
   return {
     brief: resultTool(prompts, "submit_brief", briefSchema),
@@ -65,7 +76,7 @@ export async function consult<T>(
   const named = { name: question.step, part: view.part };
   if ("unavailable" in caller) {
     const outcome: Failure = { ok: false, cause: "setup", reason: caller.unavailable };
-    return { outcome, step: { ...named, status: "failed", reason: outcome.reason, cause: outcome.cause } };
+    return { outcome, step: failedStep(question.step, view.part, outcome) };
   }
   progress({ kind: "started", ...named });
   const outcome = await ask(
@@ -79,9 +90,7 @@ export async function consult<T>(
     },
     { ...session, caller },
   );
-  const step: StepRecord = outcome.ok
-    ? { ...named, status: "done" }
-    : { ...named, status: "failed", reason: outcome.reason, cause: outcome.cause };
+  const step: StepRecord = outcome.ok ? { ...named, status: "done" } : failedStep(question.step, view.part, outcome);
   // What ends the whole run is said once, in the verdict, and not by every step.
   if (step.cause !== "setup" && step.cause !== "stopped") progress({ kind: "finished", step });
   return { outcome, step };

@@ -1,10 +1,13 @@
-import { bullets } from "../agent/quoting.js";
+import { bullets, clip, pathLabel } from "../agent/quoting.js";
 import { consult, type Session, type StepRecord, type View } from "../agent/session.js";
 import type { Brief, Structure } from "../core/brief.js";
 import { messageOf } from "../core/errors.js";
+import type { Finding } from "../core/finding.js";
 import { owes, type Part } from "../core/part.js";
 import { prompt } from "../core/prompts.js";
 import { traceStructure } from "./structure/trace.js";
+
+const MAX_KNOWN = 40;
 
 export interface Briefing {
   /** Absent when the step failed, or had already run for these files. */
@@ -16,14 +19,20 @@ export interface Briefing {
   notes: string[];
 }
 
-/** Runs the model's track and the structural track side by side. `menu` lists the lanes that the brief may ask for. */
+/**
+ * Runs the model's track and the structural track side by side. `menu` lists the lanes that the brief may ask for,
+ * and `known` the findings that nobody need raise again.
+ */
 export async function buildBrief(
   session: Session,
   part: Part,
   view: View,
   menu: readonly { name: string; description: string }[],
+  known: readonly Finding[],
 ): Promise<Briefing> {
-  const text = prompt(session.prompts, "brief", { lanes: bullets(menu.map(({ name, description }) => `${name}: ${description}`)) });
+  const text = prompt(session.prompts, "brief", {
+    lanes: bullets(menu.map(({ name, description }) => `${name}: ${description}`)),
+  });
   const [asked, { structure, notes }] = await Promise.all([
     owes(part, "brief")
       ? consult(session, view, { step: "brief", purpose: "review", text, result: session.results.brief })
@@ -31,7 +40,8 @@ export async function buildBrief(
     traceOrNote(session, part),
   ]);
   const brief = asked?.outcome.ok ? asked.outcome.value : undefined;
-  const block = [brief && showBrief(session, brief), session.secrets.redact(structure.text)].filter(Boolean).join("\n\n");
+  const sections = [brief && showBrief(session, brief), showKnown(session, known), structure.text];
+  const block = session.secrets.redact(sections.filter(Boolean).join("\n\n"));
   return {
     brief,
     structure,
@@ -63,4 +73,11 @@ function showBrief({ prompts }: Session, brief: Brief): string {
     .filter(([, items]) => items.length > 0)
     .map(([name, items]) => prompt(prompts, `briefing#${name}`, { items: bullets(items) }));
   return [prompt(prompts, "briefing#intent", { items: bullets([brief.intent]) }), ...sections].join("\n");
+}
+
+function showKnown({ prompts }: Session, known: readonly Finding[]): string {
+  const rows = known
+    .slice(0, MAX_KNOWN)
+    .map(({ path, line, title }) => `${pathLabel(path)}:${line} ${clip(title, 200)}`);
+  return rows.length > 0 ? prompt(prompts, "briefing#known", { items: bullets(rows) }) : "";
 }

@@ -7,7 +7,16 @@ import { mask } from "../core/secrets.js";
 import { showDiff } from "./diff.js";
 import { type Guideline, guidelinesFor } from "./guidelines.js";
 
-const LIMITS = { body: 8000, message: 1000, messages: 6000, issue: 3000, issues: 3, checks: 30, guideline: 24_000, others: 80 };
+const LIMITS = {
+  body: 8000,
+  message: 1000,
+  messages: 6000,
+  issue: 3000,
+  issues: 3,
+  checks: 30,
+  guideline: 24_000,
+  others: 80,
+};
 
 export interface ChangeView extends View {
   /** Whether the team has written down any rules for these files. */
@@ -17,7 +26,8 @@ export interface ChangeView extends View {
 /** The block that every step of a part shares: the author's account, the diff and the guidelines. */
 export async function viewOf(session: Session, part: Part, narrative: Narrative): Promise<ChangeView> {
   const { change, prompts, settings } = session;
-  const say = (name: string, values?: Record<string, string | number>): string => prompt(prompts, `change#${name}`, values);
+  const say = (name: string, values?: Record<string, string | number>): string =>
+    prompt(prompts, `change#${name}`, values);
   const messages = narrative.commitMessages ?? change.commits.map(({ message }) => message);
   const paths = new Set(part.files.map(({ path }) => path));
   const [account, diffs, guidelines] = await Promise.all([
@@ -44,7 +54,11 @@ export async function viewOf(session: Session, part: Part, narrative: Narrative)
   };
 }
 
-async function accountOf({ prompts, secrets }: Session, narrative: Narrative, messages: readonly string[]): Promise<string> {
+async function accountOf(
+  { prompts, secrets }: Session,
+  narrative: Narrative,
+  messages: readonly string[],
+): Promise<string> {
   // Redacted before it is cut, so that no half of a secret is left.
   const safe = async (text: string, limit: number): Promise<string> => clip(await mask(secrets, text.trim()), limit);
   const field = async (name: string, text: string | undefined, limit: number): Promise<string> =>

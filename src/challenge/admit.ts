@@ -17,7 +17,13 @@ export function admit(
   for (const raw of claims) {
     const index = raw.grounded ? entries.findIndex((entry) => repeats(raw, entry)) : -1;
     const twin = entries[index];
-    if (twin) entries[index] = fold(twin, { ...entryOf(raw, twin.id), status: twin.status, reason: twin.reason, pending: twin.pending });
+    if (twin)
+      entries[index] = fold(twin, {
+        ...entryOf(raw, twin.id),
+        status: twin.status,
+        reason: twin.reason,
+        pending: twin.pending,
+      });
     else entries.push(newEntry(raw, settled, ids));
   }
   return entries;
@@ -31,12 +37,21 @@ function repeats({ claim, lane }: RawClaim, entry: Entry): boolean {
 
 function newEntry(raw: RawClaim, settled: readonly Finding[], ids: Set<string>): Entry {
   const { claim } = raw;
-  const earlier = raw.grounded ? settled.find((finding) => restates(claim, finding)) : undefined;
+  // Every run makes a built-in finding afresh, so a graver claim about its line can't live under its id.
+  const holds = (finding: Finding): boolean => !finding.check || atLeast(finding.priority, claim.priority);
+  const earlier = raw.grounded ? settled.find((finding) => restates(claim, finding) && holds(finding)) : undefined;
   const id = earlier?.id ?? findingId(claim.path, claim.side, claim.category, claim.evidence[0]?.quote ?? "", ids);
   const entry = entryOf(raw, id);
   if (!raw.grounded) {
     const status = atLeast(claim.priority, "P1") ? "unconfirmed" : "rejected";
-    return { ...entry, status, reason: "The code that it quotes is not in the file.", pending: false, evidence: [], suggestion: undefined };
+    return {
+      ...entry,
+      status,
+      reason: "The code that it quotes is not in the file.",
+      pending: false,
+      evidence: [],
+      suggestion: undefined,
+    };
   }
   // No verifier could change these: the earlier finding stands, and the ledger folds this one into it.
   const adds = (finding: Finding): boolean =>

@@ -34,10 +34,16 @@ export function challengeAcross(
     prompt(prompts, "adversary#one-part", {
       number: index + 1,
       files: clip(paths.map(pathLabel).join(", "), room),
-      brief: clip(bullets(brief ? [brief.intent, ...brief.invariants, ...brief.hypotheses.map(({ risk }) => risk)] : []), room),
+      brief: clip(
+        bullets(brief ? [brief.intent, ...brief.invariants, ...brief.hypotheses.map(({ risk }) => risk)] : []),
+        room,
+      ),
     }),
   );
-  const text = prompt(prompts, "adversary#across", { parts: briefs.join("\n"), findings: showFindings(session, findings) });
+  const text = prompt(prompts, "adversary#across", {
+    parts: briefs.join("\n"),
+    findings: showFindings(session, findings),
+  });
   return run(session, view, text);
 }
 
@@ -54,14 +60,17 @@ function showFindings({ prompts }: Session, findings: readonly Finding[]): strin
   const room = Math.max(200, Math.floor(LISTING_CHARS / findings.length));
   const rows = findings.map((finding) => {
     const [anchor] = finding.evidence;
-    return clip(prompt(prompts, "adversary#finding", {
-      id: finding.id,
-      priority: finding.priority,
-      category: finding.category,
-      title: finding.title,
-      place: anchor ? citation(anchor) : `${pathLabel(finding.path)}:${finding.line}`,
-      failurePath: finding.failurePath,
-    }), room);
+    return clip(
+      prompt(prompts, "adversary#finding", {
+        id: finding.id,
+        priority: finding.priority,
+        category: finding.category,
+        title: finding.title,
+        place: anchor ? citation(anchor) : `${pathLabel(finding.path)}:${finding.line}`,
+        failurePath: finding.failurePath,
+      }),
+      room,
+    );
   });
   return bullets(rows);
 }

@@ -1,19 +1,29 @@
 import { spanOf } from "./evidence.js";
-import { atLeast, bySeverity, type Claim, claimSchema, type Finding, type Status } from "./finding.js";
-import type { FindingRecord } from "./receipt.js";
+import { atLeast, bySeverity, type Claim, claimSchema, type Evidence, type Finding, type Status } from "./finding.js";
+import { findingId } from "./finding-id.js";
+import type { History } from "./receipt.js";
 
 /** A finding on its way through the pipeline. */
 export interface Entry extends Finding {
   /** True while it waits for a verifier's answer. A review with such an entry is incomplete. */
   pending?: boolean;
+  /** Absent when it was judged on today's code. */
+  history?: History;
+  /** Its status before it was dismissed. */
+  was?: Status;
+}
+
+/** A finding from an earlier run. */
+export type Carried = Entry & { history: History };
+
+function overlap(a: Evidence | undefined, b: Evidence | undefined): boolean {
+  if (!a || !b || a.path !== b.path || a.side !== b.side) return false;
+  return a.line <= spanOf(b).endLine && b.line <= spanOf(a).endLine;
 }
 
 /** Whether two claims quote the same lines. */
 export function samePlace(a: Claim, b: Claim): boolean {
-  const [first, second] = [a.evidence[0], b.evidence[0]];
-  if (!first || !second || a.path !== b.path || a.side !== b.side) return false;
-  const [x, y] = [spanOf(first), spanOf(second)];
-  return x.line <= y.endLine && y.line <= x.endLine;
+  return overlap(a.evidence[0], b.evidence[0]);
 }
 
 /**
@@ -21,9 +31,16 @@ export function samePlace(a: Claim, b: Claim): boolean {
  * decides; only a graver claim of another kind is news.
  */
 export function restates(claim: Claim, settled: Finding): boolean {
-  return (
-    samePlace(claim, settled) && (claim.category === settled.category || atLeast(settled.priority, claim.priority))
-  );
+  if (claim.category !== settled.category)
+    return samePlace(claim, settled) && atLeast(settled.priority, claim.priority);
+  // One defect can be told from either end: the line that goes wrong, or the line that lets it.
+  const citesAnchor = (a: Claim, b: Claim): boolean => a.evidence.some((item) => overlap(item, b.evidence[0]));
+  return citesAnchor(claim, settled) && citesAnchor(settled, claim);
+}
+
+/** Every file that a finding rests on. */
+export function citedPaths({ path, evidence }: Claim): string[] {
+  return [...new Set([path, ...evidence.map((item) => item.path)])];
 }
 
 export function claimOf(finding: Finding): Claim {
@@ -39,7 +56,7 @@ export function absorb<T extends Finding>(lead: T, other: Finding): T {
   };
 }
 
-const STANDING: Status[] = ["dismissed", "verified", "unconfirmed", "informational", "rejected", "fixed"];
+const STANDING: Status[] = ["dismissed", "verified", "unconfirmed", "fixed", "informational", "rejected"];
 
 /** Folds findings into the one that stands best: by status, then by priority, then the first. */
 export function fold<T extends Finding>(first: T, ...rest: T[]): T {
@@ -50,15 +67,17 @@ export function fold<T extends Finding>(first: T, ...rest: T[]): T {
   }, first);
 }
 
-/** One entry an id, most severe first. */
-export function consolidate(entries: readonly Entry[]): Entry[] {
+/** One entry an id, most severe first. `ids` are those in use. */
+export function consolidate(entries: readonly Entry[], ids: Set<string>): Entry[] {
   const byId = new Map<string, Entry>();
   for (const entry of entries) {
     const twin = byId.get(entry.id);
-    byId.set(entry.id, twin ? fold(twin, entry) : entry);
+    const folded = twin ? fold(twin, entry) : entry;
+    if (entry.pending && !folded.pending) {
+      // Folded into a finding that needs no verifier, it would never get one.
+      const id = findingId(entry.path, entry.side, entry.category, entry.evidence[0]?.quote ?? "", ids);
+      byId.set(id, { ...entry, id });
+    } else byId.set(entry.id, folded);
   }
   return [...byId.values()].sort(bySeverity);
 }
-
-/** A finding from an earlier run. */
-export type Carried = Entry & Pick<FindingRecord, "basis" | "inChange">;

@@ -1,29 +1,44 @@
 import * as z from "zod";
-import { findingSchema } from "./finding.js";
+import { evidenceSchema, findingSchema } from "./finding.js";
 
 export const RECEIPT_VERSION = 1;
 
-/** Blob ids by path. */
+/** Blob ids by path, empty where the head has no such file. */
 const blobs = z.record(z.string(), z.string());
 
 const fileRecord = z.object({
   path: z.string(),
-  /** Mode and blob, as `100644:<id>`, on each side that has the file. */
+  /** Mode and blob, as `100644:<id>`, on each side that has the file. A renamed file's `base` ends in its old path. */
   base: z.string().optional(),
   head: z.string().optional(),
+  /** A digest of the guidelines in the folders above it, the root's apart. */
+  rules: z.string().optional(),
   dependsOn: blobs,
   /** The steps that have yet to read it. Absent once all have. */
   owed: z.array(z.string()).optional(),
 });
 export type FileRecord = z.infer<typeof fileRecord>;
 
-const findingRecord = findingSchema.extend({
-  /** The blobs of the files that it cites, when it was last judged. */
+const history = z.object({
+  /** The files that it cited when it was last judged on its merits. */
   basis: blobs,
-  /** Whether any of those files was part of the change. */
-  inChange: z.boolean(),
+  /** Those of them that were part of the change. */
+  inChange: z.array(z.string()),
+  /** The other files that have changed since. Absent once there are too many to list. */
+  touched: z.array(z.string()).optional(),
+  /** A digest of the files that it cites, as the last run saw them. */
+  seen: z.string(),
+  /** The code that a verifier cited when it called the finding fixed. */
+  remedy: z.array(evidenceSchema).optional(),
+});
+export type History = z.infer<typeof history>;
+
+const findingRecord = findingSchema.extend({
+  history,
   /** Set while it still waits for a verifier's answer. */
   pending: z.boolean().optional(),
+  /** What a dismissed finding goes back to if the dismissal is withdrawn. */
+  was: findingSchema.shape.status.optional(),
 });
 export type FindingRecord = z.infer<typeof findingRecord>;
 
@@ -36,6 +51,10 @@ export const receiptSchema = z.object({
   head: z.string(),
   /** True when every file and step had an answer. */
   complete: z.boolean(),
+  /** Set while the adversary has yet to look across the parts of a large change. */
+  owesAcross: z.boolean().optional(),
+  /** The lanes that every file had on top of its plan. */
+  extraLanes: z.array(z.string()).optional(),
   /** Given up first when the receipt must shrink. */
   files: z.array(fileRecord).optional(),
   findings: z.array(findingRecord),

@@ -4,7 +4,7 @@ import type { Testimony } from "./examine.js";
 
 /** The burden of proof. The verifier testifies; this decides what its testimony is worth. */
 export function dispose(entry: Entry, testimony: Testimony, { asTheyAre }: { asTheyAre: boolean }): Entry {
-  const judged = { ...promote(entry, testimony.claim), pending: false, reason: testimony.reason };
+  const judged = { ...promote(entry, testimony.claim), pending: false, history: undefined, reason: testimony.reason };
   const doubted = (why: string): Entry => ({ ...judged, status: "unconfirmed", reason: `${why} ${testimony.reason}` });
   // When files are reviewed as they are, there is no base to have had the defect first.
   const status = asTheyAre && testimony.status === "informational" ? "verified" : testimony.status;
@@ -34,7 +34,7 @@ function promote(entry: Entry, number: number | undefined): Entry {
 
 const MAX_EVIDENCE = 6;
 
-export function withEvidence(first: readonly Evidence[], more: readonly Evidence[]): Evidence[] {
+function withEvidence(first: readonly Evidence[], more: readonly Evidence[]): Evidence[] {
   const same = (a: Evidence, b: Evidence): boolean => a.path === b.path && a.side === b.side && a.line === b.line;
   const added = more.filter((item, index) => ![...first, ...more.slice(0, index)].some((other) => same(item, other)));
   return [...first, ...added.slice(0, Math.max(2, MAX_EVIDENCE - first.length))];

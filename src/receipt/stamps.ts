@@ -1,0 +1,78 @@
+import type { Change, ChangedFile } from "../core/change.js";
+import { digest } from "../core/digest.js";
+import type { Claim, Evidence } from "../core/finding.js";
+import { guidelinePaths } from "../core/guidelines.js";
+import { citedPaths } from "../core/ledger.js";
+import type { FileRecord, History } from "../core/receipt.js";
+import type { Repo, TreeEntry } from "../core/repo.js";
+
+export type Stamp = Pick<FileRecord, "path" | "base" | "head" | "rules">;
+
+/** Today's content, in the terms that a receipt keeps. Commit ids play no part, so a rebase alone changes nothing. */
+export interface Stamps {
+  /** A digest of the whole change. */
+  change: string;
+  files: ReadonlyMap<string, Stamp>;
+  /** The blobs of the guidelines at the root. */
+  rootRules: string[];
+  /** Empty where the head has no such file. */
+  blobOf(path: string): string;
+  blobsOf(paths: readonly string[]): Record<string, string>;
+  /** A digest of the files that a finding rests on. */
+  seen(claim: Claim, remedy?: readonly Evidence[]): string;
+  /** The history of a finding that is judged on today's code. */
+  historyOf(claim: Claim): History;
+}
+
+export async function stampsOf(change: Change, repo: Repo): Promise<Stamps> {
+  const [head, policy] = await Promise.all([repo.tree(change.head), repo.tree(change.policy)]);
+  const rulesOver = (paths: string[], atRoot: boolean): string[] =>
+    guidelinePaths(paths).flatMap(({ path, folder }) => {
+      const blob = (folder === ".") === atRoot && policy.get(path)?.blob;
+      return blob ? [`${path}:${blob}`] : [];
+    });
+  const stamp = (file: ChangedFile): Stamp => {
+    const side = (entry: TreeEntry | undefined): string | undefined =>
+      entry && `${entry.mode}:${entry.blob}${entry.path === file.path ? "" : `:${entry.path}`}`;
+    const rules = rulesOver([file.path], false);
+    return {
+      path: file.path,
+      base: side(file.base),
+      head: side(file.head),
+      rules: rules.length > 0 ? digest(rules).slice(0, 32) : undefined,
+    };
+  };
+  const files = new Map(change.files.map((file) => [file.path, stamp(file)]));
+  const blobOf = (path: string): string => head.get(path)?.blob ?? "";
+  const blobsOf = (paths: readonly string[]): Record<string, string> =>
+    Object.fromEntries(paths.map((path) => [path, blobOf(path)]));
+  const seen = (claim: Claim, remedy: readonly Evidence[] = []): string => {
+    const paths = new Set([...citedPaths(claim), ...remedy.map(({ path }) => path)]);
+    return digest([...paths].sort().map((path) => [blobOf(path), files.get(path)?.base])).slice(0, 24);
+  };
+  return {
+    change: digest([...files.values()]),
+    files,
+    rootRules: rulesOver([], true),
+    blobOf,
+    blobsOf,
+    seen,
+    historyOf(claim) {
+      const paths = citedPaths(claim);
+      return {
+        basis: blobsOf(paths),
+        inChange: paths.filter((path) => files.has(path)),
+        touched: [],
+        seen: seen(claim),
+      };
+    },
+  };
+}
+
+export function sameStamp(a: Stamp, b: Stamp | undefined): boolean {
+  return b !== undefined && a.base === b.base && a.head === b.head && a.rules === b.rules;
+}
+
+export function unchanged(blobs: Readonly<Record<string, string>>, stamps: Stamps): boolean {
+  return Object.entries(blobs).every(([path, blob]) => stamps.blobOf(path) === blob);
+}

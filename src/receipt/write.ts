@@ -1,0 +1,44 @@
+import type { Excerpt } from "../core/brief.js";
+import { citedPaths, type Entry } from "../core/ledger.js";
+import type { FileRecord, FindingRecord } from "../core/receipt.js";
+import type { Reuse } from "./reuse.js";
+import type { Stamps } from "./stamps.js";
+
+const MAX_MERGED = 10;
+
+export function findingRecords(ledger: readonly Entry[], stamps: Stamps): FindingRecord[] {
+  return ledger.map(({ history, ...entry }) => ({
+    ...entry,
+    pending: entry.pending || undefined,
+    merged: entry.merged?.slice(0, MAX_MERGED),
+    history: history ? { ...history, seen: stamps.seen(entry, history.remedy) } : stamps.historyOf(entry),
+  }));
+}
+
+/** A record for each file that still has one, or that a step read in this run. `read` says which steps each is still owed. */
+export function fileRecords(
+  reuse: Reuse,
+  read: ReadonlyMap<string, readonly string[]>,
+  links: { excerpts: readonly Excerpt[]; ledger: readonly Entry[] },
+  stamps: Stamps,
+): FileRecord[] {
+  const needs = new Map([...read.keys()].map((path) => [path, new Set<string>()]));
+  const link = (dependents: readonly string[], paths: readonly string[]): void => {
+    for (const dependent of dependents)
+      for (const path of paths) if (path !== dependent) needs.get(dependent)?.add(path);
+  };
+  for (const { relatesTo, path } of links.excerpts) link(relatesTo, [path]);
+  for (const entry of links.ledger) {
+    const cited = citedPaths(entry);
+    // A finding on a file outside the change belongs to the changed files that it cites.
+    link(stamps.files.has(entry.path) ? [entry.path] : cited, cited);
+  }
+
+  return [...stamps.files.values()].flatMap((stamp): FileRecord | [] => {
+    const earlier = reuse.records.get(stamp.path);
+    const owed = read.get(stamp.path);
+    if (!owed) return earlier ?? [];
+    const dependsOn = { ...earlier?.dependsOn, ...stamps.blobsOf([...(needs.get(stamp.path) ?? [])].sort()) };
+    return { ...stamp, dependsOn, owed: owed.length > 0 ? [...owed] : undefined };
+  });
+}

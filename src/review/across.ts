@@ -1,0 +1,49 @@
+import { viewOf } from "../brief/view.js";
+import { admit } from "../challenge/admit.js";
+import { challengeAcross } from "../challenge/challenge.js";
+import { type Entry, restates } from "../core/ledger.js";
+import { type Judged, verify } from "../verify/verify.js";
+import type { PartResult, Standing } from "./part.js";
+import type { Job } from "./prepare.js";
+
+export interface Joined extends Judged {
+  /** True when the look across the parts is needed and hasn't been had. */
+  owed: boolean;
+}
+
+/** Joins the parts' ledgers and, where no reviewer saw the whole change, has the adversary look across them. */
+export async function joinParts(job: Job, results: readonly PartResult[], standing: Standing): Promise<Joined> {
+  const { session, reuse, request } = job;
+  const ledger = results.reduce<Entry[]>(
+    (all, result) => [...all, ...result.ledger.map((entry) => named(entry, all))],
+    [],
+  );
+  const read = results.filter(({ part }) => part.files.length > 0);
+  const needed = read.length > 1 || reuse.valid?.owesAcross === true;
+  if (!needed || read.some(({ owed }) => owed?.length !== 0)) return { ledger, steps: [], owed: needed };
+
+  const parts = read.map(({ part, brief }) => ({ paths: part.files.map(({ path }) => path), brief }));
+  const reused = [...reuse.records.values()].filter(({ owed }) => !owed).map(({ path }) => path);
+  const view = await viewOf(session, { files: [] }, request.narrative ?? {});
+  const judged = ledger.filter(({ pending }) => !pending);
+  const open = judged.filter(({ status }) => status === "verified" || status === "unconfirmed");
+  const challenged = await challengeAcross(
+    session,
+    view,
+    reused.length > 0 ? [...parts, { paths: reused }] : parts,
+    open,
+  );
+  const settled = [...(await standing.settled), ...judged];
+  const joined = await verify(session, view, admit(judged, challenged.claims, settled, session.ids), challenged);
+  return {
+    ledger: [...joined.ledger, ...ledger.filter(({ pending }) => pending)],
+    steps: [...challenged.steps, ...joined.steps],
+    owed: challenged.steps.some(({ status }) => status === "failed"),
+  };
+}
+
+/** Two parts can find the same defect in a file that both call. Under one id, the ledger folds them together. */
+function named(entry: Entry, others: readonly Entry[]): Entry {
+  const twin = others.find((other) => other.category === entry.category && !other.pending && restates(entry, other));
+  return twin && !entry.pending ? { ...entry, id: twin.id } : entry;
+}

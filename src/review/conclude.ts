@@ -1,0 +1,102 @@
+import type { StepRecord } from "../agent/session.js";
+import { findingSchema } from "../core/finding.js";
+import type { Entry } from "../core/ledger.js";
+import { RECEIPT_VERSION, type Receipt } from "../core/receipt.js";
+import type { CoverageCheck, Overview, Review, Step } from "../core/review.js";
+import { decide } from "../gate/decide.js";
+import { fileRecords, findingRecords } from "../receipt/write.js";
+import { fileOutcomes, owedByFile } from "./files.js";
+import { gapsOf } from "./gaps.js";
+import type { PartResult } from "./part.js";
+import type { Job } from "./prepare.js";
+
+const MAX_REMARKS = 5;
+
+export interface Findings {
+  results: readonly PartResult[];
+  ledger: readonly Entry[];
+  steps: readonly StepRecord[];
+  owesAcross: boolean;
+  coverage?: CoverageCheck[];
+  notes: readonly string[];
+}
+
+/** Turns what the steps found into the review and its receipt. */
+export function conclude(job: Job, found: Findings): { review: Review; receipt: Receipt } {
+  const { request, session, stamps, reuse } = job;
+  const { change, settings, caller } = session;
+  const { results, ledger, coverage } = found;
+  const [spent, costNotes] = "unavailable" in caller ? [[], []] : [caller.spent(), caller.notes()];
+  const files = fileOutcomes(job, results);
+  const gaps = gapsOf(job, { ...found, files, spent });
+  const overview = overviewOf(job, results);
+  const findings = ledger.map((entry) => findingSchema.parse(entry));
+  const judged = { settings, files, findings, gaps, coverage, override: request.override };
+  const steps = [...found.steps.map(({ cause: _, ...step }): Step => step), ...idleSteps(job, found.steps)];
+  const notes = [
+    ...new Set([...found.notes, ...job.catalogue.notes, ...results.flatMap((result) => result.notes), ...costNotes]),
+  ];
+
+  const { earlier } = request;
+  const untouched = reuse.todo.length === 0;
+  const excerpts = results.flatMap((result) => result.excerpts);
+  const receipt: Receipt = {
+    version: RECEIPT_VERSION,
+    policy: job.policy,
+    change: stamps.change,
+    head: change.head,
+    complete: !found.owesAcross && files.every(({ status }) => status !== "unreviewed"),
+    owesAcross: found.owesAcross || undefined,
+    extraLanes: (untouched && reuse.valid?.extraLanes) || request.extraLanes,
+    // Records that were given up can't be made again without reading the files again.
+    files:
+      untouched && reuse.valid && !reuse.valid.files
+        ? undefined
+        : fileRecords(reuse, owedByFile(results), { excerpts, ledger }, stamps),
+    findings: findingRecords(ledger, stamps),
+    overview,
+    spend: earlier?.spend ?? {},
+    granted: earlier?.granted ?? [],
+    pushed: earlier?.pushed,
+  };
+  return { review: { ...decide(judged), ...judged, change, overview, steps, spent, notes }, receipt };
+}
+
+/** Accounts for the steps that no part mentioned. */
+function idleSteps({ session, catalogue, reuse, parts }: Job, steps: readonly StepRecord[]): Step[] {
+  const reviewable = session.change.files.some((file) => file.skip === undefined);
+  let reason = "An earlier step stopped the review.";
+  if (session.settings.model === "none") reason = "`model` is none.";
+  else if (!reviewable) reason = "No code to review.";
+  else if (reuse.valid && parts.every(({ owed }) => owed)) reason = "An earlier run has read these files.";
+  const names = ["brief", ...catalogue.lanes.map(({ name }) => `lane:${name}`), "adversary"];
+  return names
+    .filter((name) => !steps.some((step) => step.name === name))
+    .map((name) => ({ name, status: "skipped", reason }));
+}
+
+function overviewOf({ reuse, stamps }: Job, results: readonly PartResult[]): Overview {
+  const earlier = reuse.valid?.overview;
+  const briefs = results.flatMap(({ brief }) => brief ?? []);
+  // Remarks on content that has since changed may no longer hold.
+  const kept = results.length === 0 || reuse.valid?.change === stamps.change ? earlier : undefined;
+  const remarks = (before: string[] | undefined, now: string[]): string[] =>
+    [...new Set([...(before ?? []), ...now])].slice(0, MAX_REMARKS);
+  // A brief of one push's files would describe less than the whole change.
+  const partial = reuse.records.size > 0 || briefs.length === 0;
+  return {
+    intent: (partial && earlier?.intent) || (briefs[0]?.intent ?? ""),
+    questions: remarks(
+      kept?.questions,
+      briefs.flatMap(({ questions }) => questions),
+    ),
+    missingTests: remarks(
+      kept?.missingTests,
+      results.flatMap(({ missingTests }) => missingTests),
+    ),
+    strengths: remarks(
+      kept?.strengths,
+      results.flatMap(({ strengths }) => strengths),
+    ),
+  };
+}

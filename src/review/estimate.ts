@@ -1,0 +1,71 @@
+import { MAX_TOKENS } from "../agent/ask.js";
+import type { Session } from "../agent/session.js";
+import type { Part } from "../core/part.js";
+import { BYTES_PER_TOKEN, costOf } from "../core/pricing.js";
+import { bytesOf } from "./split.js";
+
+/** The tools, the system prompt, the author's account and the guidelines. */
+const PREAMBLE_TOKENS = 5000;
+const QUESTION_TOKENS = 500;
+const TYPICAL = { turns: 4, read: 8000, written: 5000, findings: 3 };
+
+export const ASSUMPTION = `each step takes ${TYPICAL.turns} turns, reads ${TYPICAL.read} more tokens and writes ${TYPICAL.written}, and each part has ${TYPICAL.findings} findings to verify`;
+
+export interface Estimate {
+  /** The brief, the lanes and the adversary. */
+  steps: number;
+  /** Their opening requests alone. */
+  floorUsd: number;
+  /** Under `ASSUMPTION`. */
+  likelyUsd: number;
+  /** The most that the budget holds back for one request. */
+  heldUsd: number;
+}
+
+/** What a part would cost with this many lanes. The budget never relies on it. */
+export function estimatePart(
+  { settings, pricing }: Pick<Session, "settings" | "pricing">,
+  part: Part,
+  lanes: number,
+): Estimate {
+  const diff = bytesOf(part.files) / BYTES_PER_TOKEN;
+  const prefix = PREAMBLE_TOKENS + diff;
+  const briefed = prefix + Math.max(4000, diff / 3);
+  const { rates } = pricing(settings.model, briefed);
+  const steps = lanes + 2;
+  const floor = {
+    inputTokens: steps * QUESTION_TOKENS,
+    cacheWriteTokens: briefed,
+    cacheReadTokens: prefix + lanes * briefed,
+    outputTokens: 0,
+  };
+  const grown = TYPICAL.read + TYPICAL.written;
+  const exploring = {
+    inputTokens: 0,
+    cacheWriteTokens: grown,
+    cacheReadTokens: (TYPICAL.turns - 1) * (briefed + grown / 2),
+    outputTokens: TYPICAL.written,
+  };
+  const floorUsd = costOf(floor, rates);
+  const verifying = { ...exploring, cacheReadTokens: exploring.cacheReadTokens + briefed };
+  const verifyUsd = costOf(verifying, pricing(settings["verify-model"] ?? settings.model, briefed).rates);
+  // Until the API has counted a request, each of its bytes is held as a token.
+  const worst = {
+    inputTokens: 0,
+    cacheReadTokens: 0,
+    cacheWriteTokens: briefed * BYTES_PER_TOKEN,
+    outputTokens: MAX_TOKENS.review,
+  };
+  return {
+    steps,
+    floorUsd,
+    likelyUsd: floorUsd + steps * costOf(exploring, rates) + TYPICAL.findings * verifyUsd,
+    heldUsd: costOf(worst, rates),
+  };
+}
+
+/** Before its brief, a part is taken to fill its plan. */
+export function estimateUnplanned(session: Pick<Session, "settings" | "pricing">, part: Part): Estimate {
+  const { lanes, "max-lanes": most } = session.settings;
+  return estimatePart(session, part, lanes.includes("auto") ? most - 1 : lanes.length);
+}

@@ -1,0 +1,79 @@
+import type { StepRecord } from "../agent/session.js";
+import { type StepUsage, totalUsage } from "../core/caller.js";
+import type { Entry } from "../core/ledger.js";
+import type { FileOutcome } from "../core/review.js";
+import { estimateUnplanned } from "./estimate.js";
+import type { PartResult } from "./part.js";
+import type { Job } from "./prepare.js";
+import { awaitsVerifier } from "./standing.js";
+
+export interface Account {
+  results: readonly PartResult[];
+  files: readonly FileOutcome[];
+  steps: readonly StepRecord[];
+  ledger: readonly Entry[];
+  spent: readonly StepUsage[];
+}
+
+/** Why the review is not whole, each cause once and with its remedy. Empty only when nothing is missing. */
+export function gapsOf(job: Job, account: Account): string[] {
+  const { caller, change, settings } = job.session;
+  const failed = account.steps.filter(({ status }) => status === "failed");
+  const modelled = settings.model !== "none";
+  const unverified = modelled ? account.ledger.filter(awaitsVerifier) : [];
+  const unread = account.files.filter(({ status }) => status === "unreviewed");
+
+  const gaps = failed.filter(({ cause }) => cause === "setup" || cause === "stopped").map(({ reason = "" }) => reason);
+  if (unverified.length > 0 && "unavailable" in caller) gaps.push(caller.unavailable);
+  if (failed.some(({ cause }) => cause === "budget")) gaps.push(shortOfMoney(job, account, unread, unverified.length));
+  const broken = failed.filter(({ cause }) => cause === "error" || cause === "size");
+  for (const { reason } of broken) {
+    gaps.push(`${listed(broken.filter((step) => step.reason === reason).map(({ name }) => name))} failed. ${reason}`);
+  }
+  const unreadable = change.files.filter(
+    (file) => modelled && file.skip === undefined && file.unreadable !== undefined,
+  );
+  gaps.push(...unreadable.map(({ path, unreadable }) => `${path} was not reviewed: ${unreadable}`));
+  // No step should leave anything undone without failing. If one ever does, the review still doesn't pass.
+  if (gaps.length === 0 && unread.length + unverified.length > 0) {
+    gaps.push(
+      `No answer came for ${listed([...unread.map(({ path }) => path), ...unverified.map(({ id }) => id)])}. Run the review again.`,
+    );
+  }
+  return [...new Set(gaps)];
+}
+
+function shortOfMoney(
+  { session }: Job,
+  { results, spent }: Account,
+  unread: readonly FileOutcome[],
+  unverified: number,
+): string {
+  const { costUsd } = totalUsage(spent);
+  const left = results.filter(({ owed }) => owed?.length !== 0).map(({ part }) => estimateUnplanned(session, part));
+  const bare = estimateUnplanned(session, { files: [] });
+  // The dearest step so far corrects the estimate where this model or change costs more than most.
+  const stepUsd = Math.max(0, ...spent.map((row) => row.costUsd));
+  const toGo = left.reduce((sum, { likelyUsd, steps }) => sum + Math.max(likelyUsd, steps * stepUsd), 0);
+  const toVerify = (unverified + 1) * Math.max(stepUsd, bare.likelyUsd / bare.steps);
+  const held = Math.max(bare.heldUsd, ...left.map(({ heldUsd }) => heldUsd));
+  // The fifth on top covers the share that is kept for verification.
+  const enough = Math.ceil((costUsd + toGo + toVerify + held) * 1.2);
+
+  const undone = [
+    unread.length > 0 && `${listed(unread.map(({ path }) => path))} unread`,
+    unverified > 0 && `${unverified} ${unverified === 1 ? "finding" : "findings"} unverified`,
+  ].filter(Boolean);
+  const ceiling = session.settings["max-cost"];
+  const remedy =
+    enough > ceiling
+      ? `\`max-cost: ${enough}\` should be enough.`
+      : `It needs about $${enough} under \`max-cost\` and \`max-cost-per-pr\`.`;
+  return `The run reached its cost limit${undone.length > 0 ? ` with ${undone.join(" and ")}` : ""}. ${remedy}`;
+}
+
+function listed(names: readonly string[]): string {
+  const distinct = [...new Set(names)];
+  const more = distinct.length - 5;
+  return distinct.slice(0, 5).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
