@@ -2,11 +2,12 @@ import * as z from "zod";
 import type { Caller, CallOptions } from "../core/caller.js";
 import { digest } from "../core/digest.js";
 import { messageOf } from "../core/errors.js";
-import type { Block, Effort, ModelRequest, Reply, ToolCall, ToolSpec, Turn } from "../core/model.js";
-import type { Failure, Outcome } from "../core/outcome.js";
+import type { Block, Effort, ModelRequest, ToolCall, Turn } from "../core/model.js";
+import type { Outcome } from "../core/outcome.js";
 import { type Prompts, prompt } from "../core/prompts.js";
 import { mask, type Secrets } from "../core/secrets.js";
 import { clip } from "./quoting.js";
+import { cleaned, failed, haltOf, isEmpty, withoutNulls } from "./reply.js";
 import { type ReadTool, type ResultTool, specOf } from "./tool.js";
 
 /** What several steps share byte for byte, so that all but the first read it from the cache. */
@@ -104,29 +105,34 @@ export async function ask<T>(question: Question<T>, means: Means): Promise<Outco
         return failed(`The model kept calling other tools instead of ${result.name}. Run the review again.`);
     }
 
-    const answerTo = async (call: ToolCall, index: number): Promise<Block> => {
-      const refuse = (text: string): Block => ({ type: "tool_result", callId: call.id, text, isError: true });
-      if (call.name === result.name && complaint !== undefined) return refuse(complaint);
-      const tool = prefix.tools.find(({ name }) => name === call.name);
-      if (!tool) return refuse(say("wrong-tool"));
-      if (turn >= READING_TURNS) return refuse(say("conclude"));
-      if (index >= CALLS_A_TURN) return refuse(say("too-many"));
-      try {
-        const text = await mask(means.secrets, await tool.run(withoutNulls(call.input)));
-        return { type: "tool_result", callId: call.id, text, isError: false };
-      } catch (error) {
-        return refuse(means.secrets.redact(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)));
-      }
+    const refusalOf = (call: ToolCall, index: number): string | undefined => {
+      if (call.name === result.name) return complaint;
+      if (turn >= READING_TURNS) return say("conclude");
+      return index >= CALLS_A_TURN ? say("too-many") : undefined;
     };
-    later.push({ role: "user", blocks: await Promise.all(reply.calls.map(answerTo)) });
+    const answers = reply.calls.map(async (call, index): Promise<Block> => {
+      const tool = prefix.tools.find(({ name }) => name === call.name);
+      const refusal = refusalOf(call, index);
+      const answer =
+        tool && !refusal ? await run(tool, call, means.secrets) : { text: refusal ?? say("wrong-tool"), isError: true };
+      return { type: "tool_result", callId: call.id, ...answer };
+    });
+    later.push({ role: "user", blocks: await Promise.all(answers) });
   }
 }
 
-export function toolSpecs(prefix: Pick<Prefix, "tools" | "results">): ToolSpec[] {
-  return [...prefix.tools, ...prefix.results].map(specOf);
+async function run(tool: ReadTool, call: ToolCall, secrets: Secrets): Promise<{ text: string; isError: boolean }> {
+  try {
+    return { text: await mask(secrets, await tool.run(withoutNulls(call.input))), isError: false };
+  } catch (error) {
+    return {
+      text: secrets.redact(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)),
+      isError: true,
+    };
+  }
 }
 
-function requestOf(question: Question<unknown>, later: readonly Turn[]): ModelRequest {
+function requestOf<T>(question: Question<T>, later: readonly Turn[]): ModelRequest {
   const { step, part, model, effort, prefix } = question;
   const shared = prefix.blocks.map((text): Block => ({ type: "text", text, cache: true }));
   const opening: Turn = { role: "user", blocks: [...shared, { type: "text", text: question.text }] };
@@ -141,57 +147,8 @@ function requestOf(question: Question<unknown>, later: readonly Turn[]): ModelRe
     model,
     effort,
     maxTokens,
-    tools: toolSpecs(prefix),
+    tools: [...prefix.tools, ...prefix.results].map(specOf),
     system: prefix.system,
     turns: [opening, ...rest],
   };
-}
-
-function failed(reason: string, cause: Failure["cause"] = "error"): Failure {
-  return { ok: false, cause, reason };
-}
-
-/** Judged before the content, because a cut-off answer can still parse. */
-function haltOf({ stop, stopDetail }: Reply): Failure | undefined {
-  switch (stop) {
-    case "tool_use":
-    case "end_turn":
-    case "stop_sequence":
-    case "pause_turn":
-    case "schema_enforcement_failed":
-      return undefined;
-    case "max_tokens":
-      return failed("The model's answer was cut off at its token limit. Lower `effort`, or split the change.", "size");
-    case "model_context_window_exceeded":
-      return failed("The model's context window overflowed. Split the change, or `ignore` its largest files.", "size");
-    case "refusal":
-      return failed(
-        `The model refused${stopDetail ? ` (${stopDetail})` : ""}. Run the review again, or choose another \`model\`.`,
-      );
-    default:
-      return failed(`The model stopped for a reason that this version doesn't know: ${stop}. Update review-loop.`);
-  }
-}
-
-/** The API would refuse to take such a turn back. */
-function isEmpty({ content }: Reply): boolean {
-  return Array.isArray(content) && content.length === 0;
-}
-
-/** Models write `null` for an optional field as often as they leave it out. */
-function withoutNulls(input: unknown, onText: (text: string) => string = (text) => text): unknown {
-  return JSON.parse(JSON.stringify(input ?? {}), (_, value: unknown) =>
-    typeof value === "string" ? onText(value) : (value ?? undefined),
-  );
-}
-
-/** An answer is stored and shown to later steps, so it may hold no secret either. */
-async function cleaned(input: unknown, secrets: Secrets): Promise<unknown> {
-  const texts: string[] = [];
-  withoutNulls(input, (text) => {
-    texts.push(text);
-    return text;
-  });
-  await secrets.scan(texts.join("\n"), "answer");
-  return withoutNulls(input, (text) => secrets.redact(Buffer.from(text).toString()));
 }

@@ -79,7 +79,7 @@ export function isVerified(finding: Finding): finding is Verified {
   return finding.status === "verified";
 }
 
-export function blocks(finding: Finding, failOn: Priority | "never"): finding is Verified {
+export function blocks(finding: Finding, failOn: Priority | "never"): boolean {
   return isVerified(finding) && failOn !== "never" && atLeast(finding.priority, failOn);
 }
 

@@ -68,6 +68,8 @@ export const receiptSchema = z.object({
   spend: z.record(z.string(), z.number().nonnegative()),
   /** Ids of the `/review-loop review` comments that have had their run. */
   granted: z.array(z.string()).default([]),
+  /** What the dossier of each flagged finding proposed, by id, so that an approval is for that very fix. */
+  proposals: z.record(z.string(), z.string()).optional(),
   /** Fix rounds pushed so far, and the last head that they produced. */
   pushed: z.object({ rounds: z.int(), head: z.string() }).optional(),
 });

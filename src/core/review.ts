@@ -81,7 +81,7 @@ export function blockingFloor(settings: Settings): Priority | "never" {
 }
 
 export function blockers({ findings, settings }: Ledger): Verified[] {
-  return findings.filter((finding) => blocks(finding, blockingFloor(settings)));
+  return findings.filter(isVerified).filter((finding) => blocks(finding, blockingFloor(settings)));
 }
 
 /** The findings that earn a comment of their own. The summary lists them all. */

@@ -65,6 +65,6 @@ export function slug(typed: string): string {
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
-    .match(/[a-z0-9]+/g);
+    .match(/[a-z0-9_.]+/g);
   return words?.join("-") ?? "";
 }

@@ -33,6 +33,7 @@ function* everSmaller(receipt: Receipt): Generator<Receipt> {
   const open = receipt.findings.filter(({ status }) => ["verified", "unconfirmed", "dismissed"].includes(status));
   const bare = {
     ...whole,
+    proposals: undefined,
     overview: { intent: receipt.overview.intent.slice(0, 300), questions: [], missingTests: [], strengths: [] },
   };
   for (const chars of [1000, 300, 80]) yield { ...bare, findings: open.map((finding) => abridge(finding, chars)) };

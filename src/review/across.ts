@@ -14,10 +14,8 @@ export interface Joined extends Judged {
 /** Joins the parts' ledgers and, where no reviewer saw the whole change, has the adversary look across them. */
 export async function joinParts(job: Job, results: readonly PartResult[], standing: Standing): Promise<Joined> {
   const { session, reuse, request } = job;
-  const ledger = results.reduce<Entry[]>(
-    (all, result) => [...all, ...result.ledger.map((entry) => named(entry, all))],
-    [],
-  );
+  const ledger: Entry[] = [];
+  for (const result of results) ledger.push(...result.ledger.map((entry) => named(entry, ledger)));
   const read = results.filter(({ part }) => part.files.length > 0);
   const needed = read.length > 1 || reuse.valid?.owesAcross === true;
   if (!needed || read.some(({ owed }) => owed?.length !== 0)) return { ledger, steps: [], owed: needed };

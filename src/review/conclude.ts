@@ -57,6 +57,7 @@ export function conclude(job: Job, found: Findings): { review: Review; receipt: 
     overview,
     spend: earlier?.spend ?? {},
     granted: earlier?.granted ?? [],
+    proposals: earlier?.proposals,
     pushed: earlier?.pushed,
   };
   return { review: { ...decide(judged), ...judged, change, overview, steps, spent, notes }, receipt };

@@ -25,11 +25,10 @@ export interface Job {
 
 const symbolInput = z.object({ name: z.string().min(1), side: sideSchema });
 
-export async function prepareJob(request: ReviewRequest, engine: Engine): Promise<Job> {
-  const { change, settings, earlier, target, extraLanes = [] } = request;
+export function createSession({ change, settings, earlier }: ReviewRequest, engine: Engine): Session {
   const sources = createSources(change, { ...engine, ignore: settings.ignore });
   const library = { ...engine, change, sources };
-  const session: Session = {
+  return {
     ...library,
     settings,
     tools: [
@@ -39,6 +38,11 @@ export async function prepareJob(request: ReviewRequest, engine: Engine): Promis
     results: resultTools(engine.prompts),
     ids: new Set(earlier?.findings.map(({ id }) => id)),
   };
+}
+
+export async function prepareJob(request: ReviewRequest, engine: Engine): Promise<Job> {
+  const { change, settings, earlier, target, extraLanes = [] } = request;
+  const session = createSession(request, engine);
   const [catalogue, stamps] = await Promise.all([loadCatalogue(session), stampsOf(change, engine.repo)]);
   const policy = policyDigest(session, { lanes: catalogue.lanes, rootRules: stamps.rootRules, target });
   const reuse = planReuse(change, stamps, request.full ? undefined : earlier, { policy, extraLanes });

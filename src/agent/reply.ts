@@ -1,0 +1,52 @@
+import type { Reply } from "../core/model.js";
+import type { Failure } from "../core/outcome.js";
+import type { Secrets } from "../core/secrets.js";
+
+export function failed(reason: string, cause: Failure["cause"] = "error"): Failure {
+  return { ok: false, cause, reason };
+}
+
+/** Judged before the content, because a cut-off answer can still parse. */
+export function haltOf({ stop, stopDetail }: Reply): Failure | undefined {
+  switch (stop) {
+    case "tool_use":
+    case "end_turn":
+    case "stop_sequence":
+    case "pause_turn":
+    case "schema_enforcement_failed":
+      return undefined;
+    case "max_tokens":
+      return failed("The model's answer was cut off at its token limit. Lower `effort`, or split the change.", "size");
+    case "model_context_window_exceeded":
+      return failed("The model's context window overflowed. Split the change, or `ignore` its largest files.", "size");
+    case "refusal":
+      return failed(
+        `The model refused${stopDetail ? ` (${stopDetail})` : ""}. Run the review again, or choose another \`model\`.`,
+      );
+    default:
+      return failed(`The model stopped for a reason that this version doesn't know: ${stop}. Update review-loop.`);
+  }
+}
+
+/** The API would refuse to take such a turn back. */
+export function isEmpty({ content }: Reply): boolean {
+  return Array.isArray(content) && content.length === 0;
+}
+
+/** Models write `null` for an optional field as often as they leave it out. */
+export function withoutNulls(input: unknown, onText: (text: string) => string = (text) => text): unknown {
+  return JSON.parse(JSON.stringify(input ?? {}), (_, value: unknown) =>
+    typeof value === "string" ? onText(value) : (value ?? undefined),
+  );
+}
+
+/** An answer is stored and shown to later steps, so it may hold no secret either. */
+export async function cleaned(input: unknown, secrets: Secrets): Promise<unknown> {
+  const texts: string[] = [];
+  withoutNulls(input, (text) => {
+    texts.push(text);
+    return text;
+  });
+  await secrets.scan(texts.join("\n"), "answer");
+  return withoutNulls(input, (text) => secrets.redact(Buffer.from(text).toString()));
+}
