@@ -214,3 +214,33 @@ export function sampleFixes(overrides: Partial<Fixes> = {}): Fixes {
     ...overrides,
   };
 }
+
+/** A review with this text wherever a change, a model, a server or a person has a say. */
+export function reviewSaying(text: string): Review {
+  const words = { path: text, title: text, reason: text, failurePath: text, impact: text, correction: text };
+  const evidence = [{ path: text, side: "head" as const, line: 1, quote: text }];
+  const finding = sampleFinding({ ...words, evidence, lanes: [text], suggestion: text });
+  const dossier = { proposal: text, userSees: text, pros: [text], cons: [text], recommendation: text, toApply: text };
+  return sampleReview({
+    reason: text,
+    settings: { name: text },
+    overview: { intent: text, questions: [text], missingTests: [text], strengths: [text] },
+    files: [{ path: text, status: "unreviewed", reason: text }],
+    steps: [{ name: `lane:${text}`, status: "failed", reason: text }],
+    findings: [
+      finding,
+      { ...finding, id: "77aa0b13", status: "unconfirmed" },
+      { ...finding, id: "a6027be5", status: "dismissed", dismissal: { by: text, reason: text } },
+    ],
+    notes: [text],
+    gaps: [`Gap ${text}`],
+    coverage: [{ name: text, commit: HEAD, state: text, detail: text }],
+    override: { by: text, reason: text },
+    fixes: sampleFixes({
+      reason: text,
+      delivery: text,
+      applied: [{ id: finding.id, round: 1, finding, test: text }],
+      flagged: [{ id: finding.id, round: 1, finding, reason: text, dossier }],
+    }),
+  });
+}
