@@ -5,7 +5,7 @@ import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import { findingBody, labelled } from "./finding.js";
 import { encodeLink, paragraphs } from "./markdown.js";
-import { blockingIds, count, disposal, modelNotice, provenance, short, VERDICTS } from "./wording.js";
+import { blockingIds, count, disposal, modelNotice, provenance, short, verdictOf } from "./wording.js";
 
 /** Pass `suggest` only where the comment is anchored to exactly the finding's lines. */
 export function inlineComment(
@@ -16,7 +16,7 @@ export function inlineComment(
 ): string {
   const clean = createSanitiser(secrets);
   const facts = [
-    blockingIds(review).has(finding.id) ? "Blocks the merge" : "Doesn't block",
+    blockingIds(review).has(finding.id) ? "**Blocks the merge**" : "Doesn't block",
     `${FOUR_RS[finding.category]} (${finding.category})`,
     clean.code(finding.id),
   ];
@@ -64,7 +64,7 @@ export function reviewBody(review: Review, secrets: Secrets, options: ReviewBody
   return withMarker(
     { kind: "review", name, head, decision },
     paragraphs(
-      `**review-loop${name ? ` (${clean.line(name, 100)})` : ""}: ${VERDICTS[review.verdict]}** at ${short(head)}. ${clean.line(review.reason)}`,
+      `**review-loop${name ? ` (${clean.line(name, 100)})` : ""}: ${verdictOf(review)}** at ${short(head)}. ${clean.line(review.reason)}`,
       ...modelNotice(review.settings),
       refusal ? `This is a comment because GitHub refused ${wanted}: ${clean.line(refusal)}` : "",
       `${comments > 0 ? `${count(comments, "new finding")} below. ` : ""}The ${summary} has the whole review.`,

@@ -5,11 +5,12 @@ import { countsOf, type Review } from "../core/review.js";
 import { createSanitiser, type Sanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import { exactSuggestion } from "./finding.js";
-import { modelNotice } from "./wording.js";
+import { blockingIds, modelNotice } from "./wording.js";
 
 /** `review.json`. Fields are named one by one, so that the settings, which hold keys, can never slip in. */
 export function reviewJson(review: Review, secrets: Secrets): string {
   const clean = createSanitiser(secrets);
+  const blocking = blockingIds(review);
   return clean.json({
     version: 1,
     verdict: review.verdict,
@@ -22,7 +23,7 @@ export function reviewJson(review: Review, secrets: Secrets): string {
     overview: review.overview,
     files: review.files,
     steps: review.steps,
-    findings: review.findings.map((finding) => findingJson(finding, clean)),
+    findings: review.findings.map((finding) => ({ ...findingJson(finding, clean), blocks: blocking.has(finding.id) })),
     counts: countsOf(review),
     usage: totalUsage(review.spent),
     usageByStep: review.spent,

@@ -28,7 +28,7 @@ export function previewText(preview: Preview, settings: Settings, secrets: Secre
         ),
       ),
     ),
-    ...list(`Estimate for ${settings.model}`, [
+    ...list(settings.model === "none" ? "Estimate" : `Estimate for ${settings.model}`, [
       `At least ${dollars(estimate.floorUsd)}, for ${count(estimate.requests, "opening request")}.`,
       `Likely ${dollars(estimate.likelyUsd)}. ${estimate.assumption}`,
       estimate.likelyUsd > settings["max-cost"] ? `${ceiling}, so the review may end incomplete.` : `${ceiling}.`,

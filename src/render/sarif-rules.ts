@@ -34,7 +34,7 @@ export function ruleOf(id: string, results: readonly Result[]): ReportingDescrip
   const words = id.match(/[a-z\d]+/gi) ?? [];
   return {
     id,
-    name: words.map((word) => word.replace(/^./, (letter) => letter.toUpperCase())).join(""),
+    name: [...words, "finding"].map((word) => word.replace(/^./, (letter) => letter.toUpperCase())).join(""),
     shortDescription: { text: check ? `Built-in check: ${check}` : `Verified ${category} finding` },
     fullDescription: { text: `${DESCRIPTIONS[category]}.` },
     help: { text: HELP },

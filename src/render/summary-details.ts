@@ -1,44 +1,57 @@
 import { totalUsage } from "../core/caller.js";
-import { bySeverity, type Finding, type Status } from "../core/finding.js";
-import { bullets, type Section, table } from "./markdown.js";
+import type { Finding } from "../core/finding.js";
+import { bullets, type List, type Section, table } from "./markdown.js";
 import type { Page } from "./page.js";
 import { costRows, stepRows } from "./steps.js";
-import { claimTally, disposal, dollars, FILE_STATUSES, figure, fileTally, short } from "./wording.js";
+import {
+  asQuestion,
+  claimTally,
+  disposal,
+  dollars,
+  FILE_STATUSES,
+  figure,
+  fileTally,
+  otherFindings,
+  short,
+} from "./wording.js";
 
 /** The folded half of the summary: all that is there to be checked rather than read. */
 export function detailSections(page: Page): Section[] {
-  const { missingTests, strengths } = page.review.overview;
-  return [
-    claims("unconfirmed", "Unconfirmed claims", page),
-    claims("informational", "Informational", page),
-    claims("rejected", "Rejected claims", page),
-    claims("fixed", "Fixed", page),
-    claims("dismissed", "Dismissed", page),
-    remarks("Missing tests", missingTests, page),
-    remarks("Strengths", strengths, page),
-    scope(page),
-    lanes(page),
-    cost(page),
-  ];
+  return [otherClaims(page), remarks(page), scope(page), work(page)];
 }
 
-function claims(status: Status, title: string, { review, clean, where }: Page): Section {
+function otherClaims({ review, clean, where }: Page): Section {
   const entry = (finding: Finding): string => {
-    const claim = clean.line(finding.title, 200);
-    const headline = status === "unconfirmed" ? `Is this real: ${claim.replace(/[.?]$/, "")}?` : claim;
+    const title = finding.status === "unconfirmed" ? asQuestion(finding) : finding.title;
     const lines = [
-      `**${finding.priority}** ${headline} · ${where(finding)} · ${clean.code(finding.id)}`,
-      status === "unconfirmed" ? clean.line(finding.failurePath) : "",
+      `**${finding.priority}** ${clean.line(title, 200)} · ${where(finding)} · ${clean.code(finding.id)}`,
+      finding.status === "unconfirmed" ? clean.line(finding.failurePath) : "",
       clean.line(disposal(finding)),
     ];
     return lines.filter((line) => line !== "").join("<br>");
   };
-  const found = review.findings.filter((finding) => finding.status === status).sort(bySeverity);
-  return { rank: 5, fold: `${title} (${found.length})`, parts: [bullets(found.map(entry))] };
+  const groups = otherFindings(review.findings);
+  return {
+    rank: 5,
+    fold: `Other claims: ${groups.map(({ status, findings }) => `${figure(findings.length)} ${status}`).join(", ")}`,
+    parts: groups.map(({ title, findings }) => bullets(findings.map(entry), `**${title}**`)),
+  };
 }
 
-function remarks(title: string, items: string[], { clean }: Page): Section {
-  return { rank: 6, fold: `${title} (${items.length})`, parts: [bullets(items.map((item) => clean.line(item)))] };
+function remarks({ review: { overview }, clean }: Page): Section {
+  const groups = Object.entries({ "Missing tests": overview.missingTests, Strengths: overview.strengths }).filter(
+    ([, items]) => items.length > 0,
+  );
+  return {
+    rank: 6,
+    fold: groups.map(([title, items]) => `${title} (${figure(items.length)})`).join(" · "),
+    parts: groups.map(([title, items]) =>
+      bullets(
+        items.map((item) => clean.line(item)),
+        `**${title}**`,
+      ),
+    ),
+  };
 }
 
 function scope({ review: { change, files }, clean }: Page): Section {
@@ -55,30 +68,39 @@ function scope({ review: { change, files }, clean }: Page): Section {
   return { rank: 7, fold: `Scope: ${fileTally(files)}`, parts: [range, ...lists] };
 }
 
-function lanes({ review, clean }: Page): Section {
-  const rows = stepRows(review.steps).map(({ name, outcome, why }) => [
+function work(page: Page): Section {
+  const { review, clean } = page;
+  const { costUsd, requests } = totalUsage(review.spent);
+  const steps = stepRows(review.steps).map(({ name, outcome, why }) => [
     clean.code(name),
     outcome,
     clean.line(why, 400),
   ]);
-  return { rank: 6, fold: "Lanes and steps", parts: [table(["Step", "Outcome", "Why"], rows)] };
+  return {
+    rank: 6,
+    fold: `Lanes, counts and cost: ${dollars(costUsd)}`,
+    parts: [
+      table(["Step", "Outcome", "Why"], steps),
+      `Claims: ${claimTally(review)}.`,
+      requests > 0 ? models(page) : "This run made no model calls.",
+      costTable(page),
+    ],
+  };
 }
 
-function cost({ review, clean }: Page): Section {
-  const total = totalUsage(review.spent);
-  const steps = costRows(review.spent).map((row) => ({ ...row, step: clean.code(row.step) }));
-  const rows = (steps.length > 0 ? [...steps, { step: "**Total**", ...total }] : []).map((row) => [
+function models({ review: { settings, fixes }, clean }: Page): string {
+  const other = (verb: string, model: string | undefined): string =>
+    model && model !== settings.model ? `, ${verb} by ${clean.code(model)}` : "";
+  const fixer = other("fixed", fixes && settings["fix-model"]);
+  return `Reviewed by ${clean.code(settings.model)}${other("verified", settings["verify-model"])}${fixer}.`;
+}
+
+function costTable({ review: { spent }, clean }: Page): List {
+  const steps = costRows(spent).map((row) => ({ ...row, step: clean.code(row.step) }));
+  const rows = (steps.length > 0 ? [...steps, { step: "**Total**", ...totalUsage(spent) }] : []).map((row) => [
     row.step,
     ...[row.requests, row.inputTokens, row.cacheWriteTokens, row.cacheReadTokens, row.outputTokens].map(figure),
     dollars(row.costUsd),
   ]);
-  return {
-    rank: 6,
-    fold: `Counts and cost: ${dollars(total.costUsd)}`,
-    parts: [
-      `Claims: ${claimTally(review)}.`,
-      total.requests > 0 ? `Model: ${clean.code(review.settings.model)}.` : "This run made no model calls.",
-      table(["Step", "Requests:", "Input:", "Cache writes:", "Cache reads:", "Output:", "Cost:"], rows),
-    ],
-  };
+  return table(["Step", "Requests:", "Input tokens:", "Cache writes:", "Cache reads:", "Output:", "Cost:"], rows);
 }

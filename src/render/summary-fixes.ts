@@ -24,7 +24,7 @@ export function fixSections(page: Page): Section[] {
       parts: [
         "### Fixes",
         clean.line(`${fixes.reason} ${fixes.delivery}`),
-        roundTally(fixes),
+        roundTally(fixes).replace("\n", "<br>"),
         table(["Priority", "Finding", "Round:", "Fate", "Id"], fates),
       ],
     },

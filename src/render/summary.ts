@@ -1,18 +1,33 @@
 import { totalUsage } from "../core/caller.js";
-import { bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
-import { type Review, succeeds } from "../core/review.js";
+import { atLeast, bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
+import { blockingFloor, type Review, succeeds } from "../core/review.js";
 import type { Secrets } from "../core/secrets.js";
 import { findingBody, labelled } from "./finding.js";
 import { bullets, type List, layOut, paragraphs, type Section, table } from "./markdown.js";
 import { createPage, type Page, type SummaryOptions } from "./page.js";
 import { detailSections } from "./summary-details.js";
 import { fixSections } from "./summary-fixes.js";
-import { blockingIds, count, dollars, fileTally, furtherGaps, modelNotice, short, VERDICTS } from "./wording.js";
+import {
+  asQuestion,
+  blockingIds,
+  count,
+  disposal,
+  dollars,
+  figure,
+  fileTally,
+  furtherGaps,
+  modelNotice,
+  short,
+  unreadFiles,
+  verdictOf,
+} from "./wording.js";
 
 /** GitHub drops a job summary over 1 MiB. The rest is for whatever else the step writes there. */
 const JOB_SUMMARY_LIMIT = 1_000_000;
 /** More rows than a glance takes in are folded. */
 const OPEN_ROWS = 15;
+/** A reason can join several gaps, each of which ends in its remedy. */
+const MAX_REASON = 2_000;
 const ICONS = { pass: "✅", blocked: "❌", incomplete: "⚠️" } as const;
 
 /** The summary comment, the job summary and `review.md`. It has no marker. */
@@ -25,6 +40,7 @@ export function summary(review: Review, secrets: Secrets, options: SummaryOption
     coverage(page),
     { rank: 1, parts: [findingsTable(verified.slice(0, OPEN_ROWS), page)] },
     { rank: 3, fold: count(folded.length, "more finding"), parts: [findingsTable(folded, page)] },
+    dismissedBlockers(page),
     needsHuman(page),
     { rank: 0, parts: [commands(page)] },
     ...fixSections(page),
@@ -52,8 +68,9 @@ function verdict({ review, clean }: Page): Section {
   return {
     rank: 0,
     parts: [
-      `## ${ICONS[review.verdict]} review-loop${name}: ${VERDICTS[review.verdict]}`,
-      `${clean.line(review.reason)} ${about}`,
+      `## ${ICONS[review.verdict]} review-loop${name}: ${verdictOf(review)}`,
+      clean.line(review.reason, MAX_REASON),
+      about,
       ...modelNotice(settings).map((notice) => `> ${notice}`),
       tolerated ? "> The job succeeds all the same, because of `on-incomplete: pass`." : "",
       override
@@ -76,7 +93,7 @@ function coverage({ review, clean, link }: Page): Section {
 function findingsTable(findings: Finding[], { review, clean, where }: Page): List {
   const blocking = blockingIds(review);
   const rows = findings.map((finding) => [
-    blocking.has(finding.id) ? `**${finding.priority}**&nbsp;blocks` : finding.priority,
+    blocking.has(finding.id) ? `${ICONS.blocked}&nbsp;**${finding.priority}&nbsp;blocks**` : finding.priority,
     `${clean.line(finding.title, 200)}<br>${where(finding)}`,
     FOUR_RS[finding.category],
     clean.code(finding.id),
@@ -84,15 +101,30 @@ function findingsTable(findings: Finding[], { review, clean, where }: Page): Lis
   return table(["Priority", "Finding", "Concern", "Id"], rows);
 }
 
-function needsHuman({ review, clean }: Page): Section {
-  const unconfirmed = review.findings.filter(({ status }) => status === "unconfirmed").length;
+/** A verdict that rests on someone's word says so in the open. */
+function dismissedBlockers({ review, clean, where }: Page): Section {
+  const floor = blockingFloor(review.settings);
+  const entries = review.findings
+    .filter(({ status, priority }) => status === "dismissed" && floor !== "never" && atLeast(priority, floor))
+    .map(
+      (finding) =>
+        `**${finding.priority}** ${clean.line(finding.title, 200)} · ${where(finding)}<br>${clean.line(disposal(finding), 400)}`,
+    );
+  return { rank: 2, parts: [bullets(entries, "**No longer blocking**")] };
+}
+
+function needsHuman({ review, clean, where }: Page): Section {
+  const unconfirmed = review.findings.filter(({ status }) => status === "unconfirmed").sort(bySeverity);
+  const grave = unconfirmed.filter(({ priority }) => atLeast(priority, "P1"));
+  const minor = unconfirmed.length - grave.length;
   const flagged = review.fixes?.flagged.length ?? 0;
+  const unread = unreadFiles(review.files.filter(({ status }) => status === "unreviewed"));
   const items = [
     ...furtherGaps(review).map((gap) => `**Gap:** ${clean.line(gap)}`),
+    ...unread.map((files) => clean.line(files)),
     ...(flagged > 0 ? [`Decide on ${count(flagged, "proposed fix", "proposed fixes")}, below.`] : []),
-    ...(unconfirmed > 0
-      ? [`Judge ${count(unconfirmed, "claim")} that could be neither proved nor disproved, below.`]
-      : []),
+    ...grave.map((claim) => `**Unconfirmed ${claim.priority}:** ${clean.line(asQuestion(claim), 200)} ${where(claim)}`),
+    ...(minor > 0 ? [`Judge ${count(minor, "minor unconfirmed claim")}, under “Other claims”.`] : []),
     ...review.overview.questions.map((question) => clean.line(question, 500)),
   ];
   return { rank: 1, parts: [bullets(items, "### Needs a human")] };
@@ -107,22 +139,22 @@ function commands({ review, pullRequest }: Page): string {
   return `**Anyone with write access can comment:**\n${blocker ? dismiss : ""}${override}`;
 }
 
-function inFull(verified: Finding[], { threads, clean, where }: Page): Section {
-  const entries = verified
-    .filter(({ id }) => !threads?.has(id))
-    .map((finding) =>
-      paragraphs(
-        `#### ${finding.priority}: ${clean.line(finding.title, 300)}`,
-        `${where(finding)} · ${clean.code(finding.id)}`,
-        findingBody(finding, clean, false),
-        labelled("Verified", finding.reason, clean),
-      ),
-    );
+function inFull(verified: Finding[], { review, threads, clean, where }: Page): Section {
+  const blocking = blockingIds(review);
+  const unposted = verified.filter(({ id }) => !threads?.has(id));
+  const entries = unposted.map((finding) =>
+    paragraphs(
+      `#### ${finding.priority}: ${clean.line(finding.title, 300)}`,
+      `${where(finding)} · ${clean.code(finding.id)}`,
+      findingBody(finding, clean, false),
+      labelled("Verified", finding.reason, clean),
+    ),
+  );
   const inline = (threads?.size ?? 0) > 0;
   return {
     rank: 4,
-    fold: `${inline ? "Findings with no inline comment" : "Findings in full"} (${entries.length})`,
-    open: !inline,
+    fold: `${inline ? "Findings with no inline comment" : "Findings in full"} (${figure(entries.length)})`,
+    open: !threads || unposted.some(({ id }) => blocking.has(id)),
     parts: [{ entries, separator: "\n\n" }],
   };
 }
@@ -132,7 +164,7 @@ function footer({ review, clean, threads, delivery = [], totalSpentUsd }: Page):
   const inline = findings.filter((finding) => isVerified(finding) && threads?.has(finding.id)).length;
   const facts = [
     change.uncommitted ? "Uncommitted work" : `Commit ${short(change.head)}`,
-    ...(threads ? [`${count(inline, "finding")} posted inline`] : []),
+    ...(inline > 0 ? [`${count(inline, "finding")} posted inline`] : []),
     `${dollars(totalUsage(spent).costUsd)} this run`,
     ...(totalSpentUsd === undefined ? [] : [`${dollars(totalSpentUsd)} on this pull request`]),
     ...delivery.map((sentence) => clean.line(sentence, 400)),

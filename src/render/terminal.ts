@@ -1,5 +1,5 @@
 import { totalUsage } from "../core/caller.js";
-import { bySeverity, type Finding, FOUR_RS, isVerified, type Status } from "../core/finding.js";
+import { bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
 import type { Review } from "../core/review.js";
 import { createSanitiser } from "../core/sanitise.js";
@@ -9,6 +9,7 @@ import { groupBy } from "./group.js";
 import { createScreen, type Screen, type ScreenOptions } from "./screen.js";
 import { costRows, stepRows } from "./steps.js";
 import {
+  asQuestion,
   blockingIds,
   claimTally,
   count,
@@ -19,22 +20,16 @@ import {
   fileTally,
   furtherGaps,
   modelNotice,
+  otherFindings,
   place,
   rangeOf,
   roundTally,
   short,
   unreadFiles,
-  VERDICTS,
+  verdictOf,
 } from "./wording.js";
 
 const VERDICT_STYLES = { pass: "green", blocked: "red", incomplete: "yellow" } as const;
-const SETTLED: [Status, string][] = [
-  ["unconfirmed", "Unconfirmed: are these real?"],
-  ["informational", "Informational"],
-  ["rejected", "Rejected"],
-  ["fixed", "Fixed"],
-  ["dismissed", "Dismissed"],
-];
 const INDENT = { lead: "    " };
 
 /** The verdict comes last, where the eye is when the command ends. `delivery` says what was posted and written. */
@@ -55,10 +50,10 @@ export function terminalReport(
     ...findings
       .filter(isVerified)
       .flatMap((finding) => inFull(finding, blocking.has(finding.id), exactSuggestion(finding, clean), screen)),
-    ...SETTLED.flatMap(([status, title]) =>
+    ...otherFindings(findings).flatMap((group) =>
       list(
-        title,
-        findings.filter((found) => found.status === status).map((found) => `${headline(found)}\n${disposal(found)}`),
+        group.title,
+        group.findings.map((found) => `${headline(found)}\n${disposal(found)}`),
       ),
     ),
     ...list("Questions", overview.questions),
@@ -80,13 +75,14 @@ export function terminalReport(
     "",
     ...modelNotice(settings).flatMap((notice) => screen.text(notice)),
     ...screen.text(override ? `Overridden by ${override.by}: ${override.reason}` : ""),
-    ...screen.text(`${VERDICTS[review.verdict]}: ${review.reason}`, { style: VERDICT_STYLES[review.verdict] }),
+    ...screen.text(`${verdictOf(review)}: ${review.reason}`, { style: VERDICT_STYLES[review.verdict] }),
   ];
   return `${lines.join("\n")}\n`;
 }
 
 function headline(finding: Finding): string {
-  return `${finding.priority} ${finding.title} (${place(finding)}, ${finding.id})`;
+  const title = finding.status === "unconfirmed" ? asQuestion(finding) : finding.title;
+  return `${finding.priority} ${title} (${place(finding)}, ${finding.id})`;
 }
 
 function inFull(finding: Finding, blocks: boolean, suggestion: string | undefined, screen: Screen): string[] {
@@ -135,6 +131,6 @@ function totals(review: Review): [label: string, text: string][] {
     ["Scope", fileTally(review.files)],
     ["Steps", steps.join("\n")],
     ["Claims", claimTally(review)],
-    ["Cost", `${dollars(costUsd)} for ${count(requests, "request")}${costs.length > 0 ? `: ${costs.join(", ")}` : ""}`],
+    ["Cost", `${dollars(costUsd)} for ${count(requests, "request")}\n${costs.join(", ")}`],
   ];
 }

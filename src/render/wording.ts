@@ -1,5 +1,5 @@
 import type { Frozen } from "../core/change.js";
-import type { Finding } from "../core/finding.js";
+import { bySeverity, type Finding, type Status } from "../core/finding.js";
 import type { Dossier, Fixes } from "../core/fixes.js";
 import type { ObjectId } from "../core/repo.js";
 import { blockers, countsOf, type FileOutcome, type Review } from "../core/review.js";
@@ -8,10 +8,18 @@ import { groupBy } from "./group.js";
 
 // What more than one report says, as text that has yet to be sanitised.
 
-export const VERDICTS = { pass: "Pass", blocked: "Blocked", incomplete: "Incomplete" } as const;
+const VERDICTS = { pass: "Pass", blocked: "Blocked", incomplete: "Incomplete" } as const;
 
 /** What needs attention first. */
 export const FILE_STATUSES = ["unreviewed", "skipped", "reused", "reviewed"] as const;
+
+const OTHER_STATUSES: [Status, title: string][] = [
+  ["unconfirmed", "Unconfirmed: neither proved nor disproved"],
+  ["dismissed", "Dismissed"],
+  ["fixed", "Fixed"],
+  ["informational", "Informational"],
+  ["rejected", "Rejected"],
+];
 
 const MAX_PATHS = 10;
 
@@ -38,6 +46,22 @@ export function place({ path, line, endLine = line }: { path: string; line: numb
 /** The ids of the findings that stand in the way, which none does once the head is overridden. */
 export function blockingIds(review: Review): ReadonlySet<string> {
   return new Set(review.override ? [] : blockers(review).map(({ id }) => id));
+}
+
+export function verdictOf({ verdict, override }: Review): string {
+  return VERDICTS[verdict] + (override && verdict === "pass" ? " (overridden)" : "");
+}
+
+/** All that is not verified, in a group for each status that occurs. */
+export function otherFindings(all: readonly Finding[]): { status: Status; title: string; findings: Finding[] }[] {
+  return OTHER_STATUSES.flatMap(([status, title]) => {
+    const findings = all.filter((finding) => finding.status === status).sort(bySeverity);
+    return findings.length > 0 ? [{ status, title, findings }] : [];
+  });
+}
+
+export function asQuestion({ title }: Finding): string {
+  return `${title.trimEnd().replace(/[.?!]$/, "")}?`;
 }
 
 export function modelNotice(settings: Settings): string[] {
@@ -87,7 +111,9 @@ export function disposal({ dismissal, reason }: Finding): string {
   return dismissal ? `Dismissed by ${dismissal.by}: ${dismissal.reason}` : reason;
 }
 
+/** Two lines, or nothing when the loop never began. */
 export function roundTally(fixes: Fixes): string {
+  if (fixes.exit === "refused") return "";
   const tests = new Set(fixes.applied.flatMap(({ test }) => test ?? []));
   const commits = fixes.applied.filter(({ commit }) => commit).length;
   const totals = [
@@ -98,8 +124,8 @@ export function roundTally(fixes: Fixes): string {
     `${figure(fixes.remaining.length)} remaining`,
   ];
   const perRound =
-    fixes.findingsPerRound.length > 0 ? ` Findings per round: ${fixes.findingsPerRound.join(" → ")}.` : "";
-  return `${totals.join(", ")}.${perRound}`;
+    fixes.findingsPerRound.length > 0 ? `Findings per round: ${fixes.findingsPerRound.join(" → ")}. ` : "";
+  return `${totals.join(", ")}.\n${perRound}Stop reason: ${fixes.exit}.`;
 }
 
 export function fatesOf({ applied, flagged, remaining }: Fixes): { finding: Finding; round?: number; fate: string }[] {

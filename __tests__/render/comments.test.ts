@@ -1,0 +1,73 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isVerified, type Verified } from "../../src/core/finding.js";
+import { readMarker } from "../../src/core/markers.js";
+import { closingReply, inlineComment, reviewBody } from "../../src/render/comments.js";
+import { awkwardText, CANARY, expectInert, tagsOf, toHtml } from "../support/markdown.js";
+import { HEAD, knownSecrets, reviewSaying, sampleFinding, sampleReview } from "../support/reviews.js";
+
+const secrets = knownSecrets(CANARY);
+const review = sampleReview({ settings: { name: "api" } });
+const comment = (overrides: Partial<Verified>, suggest = true) =>
+  inlineComment(sampleFinding(overrides), review, secrets, { suggest });
+
+test("an inline comment", () => expect(comment({})).toMatchFileSnapshot("__snapshots__/inline-comment.md.snap"));
+
+test("a finding that doesn't block says so", () => {
+  expect(comment({ id: "b41d77e2", priority: "P1" })).toContain("Doesn't block");
+});
+
+test("a suggestion is offered only where one click would apply exactly what was proposed", () => {
+  expect(comment({ suggestion: "a = `\n```\n`;\n" })).toContain("````suggestion\na = `\n```\n`;\n````");
+  const inexact = [
+    comment({}, false),
+    comment({ side: "base" }),
+    comment({ suggestion: `key = "${CANARY}"` }),
+    comment({ suggestion: "a\u202eb" }),
+    comment({ suggestion: "a".repeat(20_000) }),
+    comment({ suggestion: undefined, correction: "```suggestion\na\n```" }),
+  ];
+  for (const text of inexact) expect(text).not.toContain("```suggestion");
+});
+
+test("the longest finding fits a comment", () => {
+  const long = "<`".repeat(35_000);
+  const evidence = Array.from({ length: 20 }, () => ({ path: long, side: "head" as const, line: 1, quote: long }));
+  const words = { title: long, reason: long, failurePath: long, impact: long, correction: long, lanes: [long] };
+  expect(comment({ ...words, evidence, suggestion: "a".repeat(12_000) }).length).toBeLessThan(65_536);
+});
+
+test("no text in a finding adds HTML, a link or a marker", () => {
+  const check = (text: string) => {
+    const said = reviewSaying(`${text}x`);
+    const [body = ""] = said.findings
+      .filter(isVerified)
+      .map((found) => inlineComment(found, said, secrets, { suggest: true }));
+    // The marker holds the job's name, which is the workflow's own word.
+    expectInert(body.slice(body.indexOf("\n")));
+    const tags = tagsOf(toHtml(body)).filter((tag) => !["p", "ul", "ol", "li", "pre", "code", "strong"].includes(tag));
+    expect(tags).toEqual(["!--", "h3", "details", "summary", "sub"]);
+  };
+  fc.assert(fc.property(awkwardText, check), { seed: 20_263, numRuns: 50 });
+});
+
+test("a closing reply says what became of the finding", () => {
+  const fixed = closingReply(sampleFinding({ status: "fixed", reason: "It is a parameter now." }), review, secrets);
+  expect(readMarker(fixed)).toEqual({ kind: "fixed", name: "api", id: "3f9a1c07" });
+  expect(fixed).toContain("**Fixed** as of 9fceb02. It is a parameter now.");
+  const dismissal = { by: "maintainer", reason: "Test data." };
+  const dismissed = closingReply(sampleFinding({ status: "dismissed", dismissal }), review, secrets);
+  expect(readMarker(dismissed)?.kind).toBe("dismissed");
+  expect(dismissed).toContain("Dismissed by maintainer: Test data.");
+});
+
+test("a review's body gives the verdict, and why a decision became a comment", () => {
+  const options = {
+    comments: 2,
+    refusal: "It is your own pull request.",
+    summaryUrl: "https://github.com/o/r/pull/7#c",
+  };
+  const body = reviewBody(review, secrets, { decision: "comment", ...options });
+  expect(readMarker(body)).toEqual({ kind: "review", name: "api", head: HEAD, decision: "comment" });
+  expect(body).toMatchSnapshot();
+});

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import type { Preview } from "../../src/core/preview.js";
+import { previewJson, previewText } from "../../src/render/preview.js";
+import { busyReview, HEAD, knownSecrets } from "../support/reviews.js";
+
+const { change, files, steps, settings } = busyReview();
+const part = { paths: ["src/orders/search.ts"], lanes: steps.filter(({ name }) => name.startsWith("lane:")) };
+const estimate = { requests: 4, floorUsd: 0.004, likelyUsd: 0.62, assumption: "Each step reads two more files." };
+const preview: Preview = { change, files, parts: [part], estimate, notes: ["The price is a guess."] };
+
+test("a dry run prints scope, plan and estimate", () =>
+  expect(previewText(preview, settings, knownSecrets(), { colour: false })).toMatchFileSnapshot(
+    "__snapshots__/preview.txt",
+  ));
+
+test("it numbers parts and warns of a ceiling that is too low", () => {
+  const text = previewText({ ...preview, parts: [part, part] }, { ...settings, "max-cost": 0.5 }, knownSecrets(), {
+    colour: false,
+  });
+  expect(text).toContain("Plan for part 2 (1 file)");
+  expect(text).toContain("max-cost is $0.50, so the review may end incomplete.");
+});
+
+test("as JSON it has the same facts and no verdict", () => {
+  const json = JSON.parse(previewJson(preview, settings, knownSecrets()));
+  expect(json).toMatchObject({
+    dryRun: true,
+    head: HEAD,
+    files,
+    parts: [part],
+    estimate: { ...estimate, maxCostUsd: 10 },
+  });
+  expect(json).not.toHaveProperty("verdict");
+});
