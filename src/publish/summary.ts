@@ -1,4 +1,4 @@
-import { type Comment, type GitHub, sameLogin } from "../core/github.js";
+import { type Comment, failedWith, type GitHub, sameLogin } from "../core/github.js";
 import { readReceipt, withMarker, withReceipt } from "../core/markers.js";
 import { isOurs, ourMarker, type Target } from "./target.js";
 import { orWarn, writeOnce } from "./writing.js";
@@ -40,7 +40,11 @@ export async function upsertSummary(
   compose: ComposeSummary,
 ): Promise<{ url?: string; warnings: string[] }> {
   const warnings: string[] = [];
-  const url = await orWarn(warnings, () => upsert(github, target, compose, warnings));
+  const attempt = (): Promise<string | undefined> => upsert(github, target, compose, warnings);
+  // The comment can be deleted between reading and editing it.
+  const url = await orWarn(warnings, () =>
+    attempt().catch((error: unknown) => (failedWith(error, "missing") ? attempt() : Promise.reject(error))),
+  );
   return { url, warnings };
 }
 

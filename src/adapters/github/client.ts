@@ -3,7 +3,7 @@ import type { getOctokit } from "@actions/github";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
-import { GitHubError } from "../../core/github.js";
+import { failedWith, GitHubError } from "../../core/github.js";
 import { createFetch } from "../network.js";
 import {
   graphqlSetback,
@@ -59,8 +59,13 @@ export interface Client {
   /** The items of each page in turn. */
   pages<T>(call: Call<T[]>): AsyncGenerator<T[]>;
   list<T>(call: Call<T[]>): Promise<T[]>;
+  /** A deletion. What is already gone counts as deleted, since a retry can follow one whose answer was lost. */
+  remove(call: Omit<Call<unknown>, "schema" | "write">): Promise<void>;
   graphql<T>(query: Query<T>): Promise<T>;
 }
+
+/** What GitHub answers to a write. Any 200 won't do: a proxy's sign-in page is one too. */
+export const written = z.object({ id: z.number() });
 
 type Answer<T> = { value: T; headers: Setback["headers"] };
 
@@ -80,10 +85,11 @@ export function createClient(connection: Connection): Client {
 
   async function attempt<T>(call: Call<T>, cancel: AbortSignal): Promise<Answer<T> | Setback> {
     octokit ??= loadOctokit(connection);
-    const { request } = await octokit;
     const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), timing.timeout);
+    let timer: NodeJS.Timeout | undefined;
     try {
+      const { request } = await octokit;
+      timer = setTimeout(() => limit.abort(), timing.timeout);
       const response = await request(call.route, {
         ...(call.route.includes("{owner}") && { owner, repo }),
         ...call.params,
@@ -94,9 +100,11 @@ export function createClient(connection: Connection): Client {
       if (failed) return failed;
       const parsed = call.schema.safeParse(response.data);
       if (parsed.success) return { value: parsed.data, headers };
+      // Octokit hands over a body that was cut off as an empty one.
+      limit.signal.throwIfAborted();
       const [issue] = parsed.error.issues;
-      if (limit.signal.aborted) throw parsed.error;
-      return { status: 502, message: `unexpected answer: ${issue?.path.join(".")} ${issue?.message}`, headers: {} };
+      const where = issue?.path.length ? ` at ${issue.path.join(".")}` : "";
+      return { status: 502, message: `unexpected answer${where}: ${issue?.message}`, headers: {} };
     } catch (error) {
       const message = limit.signal.aborted ? `no answer in ${timing.timeout / 1000} s` : messageOf(error);
       return httpSetback(error) ?? { message, headers: {} };
@@ -109,9 +117,9 @@ export function createClient(connection: Connection): Client {
     const cancel = AbortSignal.any([connection.signal, call.signal].filter((signal) => signal !== undefined));
     const giveUp = (kind: "unavailable" | "uncertain", cause: string, remedy: string): GitHubError =>
       new GitHubError(kind, `Could not ${call.doing} (${cause}). ${remedy}`);
-    const pause = async (ms: number): Promise<void> => {
+    const pause = async (ms: number, kind: "unavailable" | "uncertain" = "unavailable"): Promise<void> => {
       if (ms > 0) await sleep(ms, undefined, { signal: cancel }).catch(() => undefined);
-      if (cancel.aborted) throw giveUp("unavailable", "the run was stopped", "Run it again.");
+      if (cancel.aborted) throw giveUp(kind, "the run was stopped", "Run it again.");
     };
     const rateLimited = (): GitHubError =>
       giveUp("unavailable", "GitHub's rate limit", `Run again after ${new Date(throttledUntil).toISOString()}.`);
@@ -140,9 +148,13 @@ export function createClient(connection: Connection): Client {
         silent = !answered && !cancel.aborted;
         throw giveUp("unavailable", outcome.message, remedy);
       }
-      // A lost write gets this time too, to show up before the caller looks for it.
-      await pause(Math.min(retryAfterMs(outcome.headers) ?? timing.backoff * 3 ** (tries - 1), timing.patience));
-      if (call.write === "create") throw giveUp("uncertain", outcome.message, remedy);
+      const wait = Math.min(retryAfterMs(outcome.headers) ?? timing.backoff * 3 ** (tries - 1), timing.patience);
+      if (call.write === "create") {
+        // A lost write gets time to show up before the caller looks for it.
+        await pause(wait, "uncertain");
+        throw giveUp("uncertain", outcome.message, remedy);
+      }
+      await pause(wait);
     }
   }
 
@@ -166,6 +178,13 @@ export function createClient(connection: Connection): Client {
       const items: T[] = [];
       for await (const page of pages(call)) items.push(...page);
       return items;
+    },
+    async remove(call): Promise<void> {
+      try {
+        await send({ ...call, schema: z.unknown(), write: "idempotent" });
+      } catch (error) {
+        if (!failedWith(error, "missing")) throw error;
+      }
     },
     async graphql<T>({ query, variables, schema, ...call }: Query<T>): Promise<T> {
       const route = `POST ${connection.graphqlUrl}`;

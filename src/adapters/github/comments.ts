@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type Comment, type Comments, failedWith, type Thread, type Threads } from "../../core/github.js";
-import type { Client } from "./client.js";
+import type { Comment, Comments, Thread, Threads } from "../../core/github.js";
+import { type Client, written } from "./client.js";
 import { type Edit, readCommentEdits, readThreadStates } from "./edits.js";
 import { restLogin } from "./people.js";
 
@@ -43,20 +43,8 @@ async function listComments(client: Client, route: string, number: number): Prom
   return [...new Map(comments.map((comment) => [comment.id, comment])).values()].sort((a, b) => a.id - b.id);
 }
 
-async function remove(client: Client, route: string, comment_id: number): Promise<void> {
-  try {
-    const params = { comment_id };
-    await client.rest({
-      doing: "delete a duplicate comment",
-      needs: WRITE,
-      route,
-      params,
-      schema: z.unknown(),
-      write: "idempotent",
-    });
-  } catch (error) {
-    if (!failedWith(error, "missing")) throw error;
-  }
+function remove(client: Client, route: string, comment_id: number): Promise<void> {
+  return client.remove({ doing: "delete a duplicate comment", needs: WRITE, route, params: { comment_id } });
 }
 
 export function createComments(client: Client): Comments {
@@ -82,7 +70,7 @@ export function createComments(client: Client): Comments {
         needs: WRITE,
         route: "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}",
         params: { comment_id, body },
-        schema: z.unknown(),
+        schema: written,
         write: "idempotent",
       });
     },
@@ -113,7 +101,7 @@ export function createThreads(client: Client): Threads {
         needs: WRITE,
         route: "POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies",
         params: { pull_number, comment_id, body },
-        schema: z.unknown(),
+        schema: written,
         write: "create",
       });
     },

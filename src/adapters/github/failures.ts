@@ -7,6 +7,8 @@ export interface Purpose {
   doing: string;
   /** The permission that it takes, as a workflow spells it. */
   needs: string;
+  /** The remedy when GitHub refuses the request's content. */
+  ifInvalid?: string;
 }
 
 /** One attempt that did not succeed. */
@@ -83,6 +85,9 @@ const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
     "Enable code scanning in the repository's settings, or set `upload-sarif: false`.",
   ],
   [/archived/i, "denied", "Unarchive the repository."],
+  [/is locked|lock prevents/i, "denied", "Unlock the pull request's conversation."],
+  [/SAML enforcement/i, "denied", "Authorise the token for the organisation's single sign-on."],
+  [/IP allow list/i, "denied", "Run from an address on the organisation's IP allow list."],
   [
     /not permitted to approve/i,
     "decision",
@@ -94,7 +99,7 @@ const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
 ];
 
 /** For an answer in the 400s, which no retry will change. */
-export function refusal({ doing, needs }: Purpose, { status, message }: Setback): GitHubError {
+export function refusal({ doing, needs, ifInvalid = "" }: Purpose, { status, message }: Setback): GitHubError {
   const explained = (kind: GitHubFault, remedy: string): GitHubError =>
     new GitHubError(kind, `Could not ${doing} (${message}). ${remedy}`.trimEnd());
   const known = KNOWN.find(([text]) => text.test(message));
@@ -102,7 +107,7 @@ export function refusal({ doing, needs }: Purpose, { status, message }: Setback)
   if (status === 401) return explained("denied", "Check `github-token`: it is wrong or has expired.");
   if (status === 404 || status === 410)
     return explained("missing", `Check that it exists and that the token has \`${needs}\`.`);
-  if (status !== 403) return explained("invalid", "");
+  if (status !== 403) return explained("invalid", ifInvalid);
   const fork = needs.endsWith("write") ? " A fork's pull request gets a read-only token regardless." : "";
   return explained("denied", `Give the token \`${needs}\`, in a workflow under \`permissions\`.${fork}`);
 }

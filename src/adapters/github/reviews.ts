@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { failedWith, GitHubError, type PostedReview, type ReviewDraft, type Reviews } from "../../core/github.js";
-import type { Client } from "./client.js";
+import { type Client, written } from "./client.js";
 import { restLogin } from "./people.js";
 
 const EVENTS = { approve: "APPROVE", comment: "COMMENT", "request-changes": "REQUEST_CHANGES" } as const;
@@ -47,7 +47,7 @@ export function createReviews(client: Client): Reviews {
         needs,
         route: "POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews",
         params: { pull_number, commit_id: commit, event: EVENTS[decision], body, comments: comments.map(toDraft) },
-        schema: z.unknown(),
+        schema: written,
         write: "create",
       });
     },
@@ -58,7 +58,7 @@ export function createReviews(client: Client): Reviews {
           needs,
           route: "PUT /repos/{owner}/{repo}/pulls/{pull_number}/reviews/{review_id}/dismissals",
           params: { pull_number, review_id, message },
-          schema: z.unknown(),
+          schema: written,
           write: "idempotent",
         });
       } catch (error) {
@@ -68,16 +68,13 @@ export function createReviews(client: Client): Reviews {
         throw new GitHubError(error.kind, `${error.message} ${remedy}`);
       }
     },
-    async discard(pull_number, review_id): Promise<void> {
-      await client.rest({
+    discard: (pull_number, review_id) =>
+      client.remove({
         doing: "delete a leftover pending review",
         needs,
         route: "DELETE /repos/{owner}/{repo}/pulls/{pull_number}/reviews/{review_id}",
         params: { pull_number, review_id },
-        schema: z.unknown(),
-        write: "idempotent",
-      });
-    },
+      }),
   };
 }
 

@@ -50,6 +50,7 @@ export function createScanning(client: Client): Scanning {
       const { id } = await client.rest({
         doing: "upload the SARIF file",
         needs: "security-events: write",
+        ifInvalid: "Set `upload-sarif: false` to go without it.",
         route: "POST /repos/{owner}/{repo}/code-scanning/sarifs",
         params: { commit_sha: commit, ref, sarif: gzipped.toString("base64") },
         schema: z.object({ id: z.string() }),
