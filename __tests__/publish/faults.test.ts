@@ -34,13 +34,14 @@ async function stage(before: Said | undefined, now: Said, permissions: Permissio
   };
   await runWith(() => undefined);
   const rewind = () => Object.assign(pull, structuredClone(start));
-  return { wanted: page(), calls: server.requests.length, page, runWith, rewind };
+  return { wanted: page(), calls: [...server.requests], page, runWith, rewind };
 }
 
 test.each(SCENARIOS)("%s ends the same whichever call fails once", async (_, before, now, permissions) => {
   const { wanted, calls, page, runWith, rewind } = await stage(before, now, permissions);
-  for (let failing = 0; failing < calls; failing++) {
-    for (const fault of QUICK) {
+  for (const [failing, { write }] of calls.entries()) {
+    // Every read is retried by the same code, so the reads share the faults out among them.
+    for (const fault of write ? QUICK : [QUICK[failing % QUICK.length]]) {
       rewind();
       const { warnings } = await runWith((call) => (call === failing ? fault : undefined));
       expect({ ...page(), warnings }, `${fault} at call ${failing}`).toEqual({ ...wanted, warnings: [] });
@@ -50,7 +51,7 @@ test.each(SCENARIOS)("%s ends the same whichever call fails once", async (_, bef
 
 test.each(SCENARIOS)("%s, cut off by an outage, is completed by the next run", async (_, before, now, permissions) => {
   const { wanted, calls, page, runWith, rewind } = await stage(before, now, permissions);
-  for (let first = 0; first < calls; first++) {
+  for (const first of calls.keys()) {
     rewind();
     const { warnings } = await runWith((call) => (call < first ? undefined : call === first ? "done-reset" : "503"));
     if (warnings.length === 0) expect(page(), `silent after an outage from call ${first}`).toEqual(wanted);

@@ -53,6 +53,17 @@ describe("retries", () => {
     expect(pull.comments.map(({ body }) => body)).toEqual(["429", "done-502", "done-reset"]);
   });
 
+  test("a post that lands after its failure is there by the time the caller hears of it", async () => {
+    const { server, pull } = await samplePull();
+    server.fault = () => {
+      setTimeout(() => server.comment(pull, "github-actions[bot]", "Late"), 50);
+      return "503";
+    };
+    const { comments } = connect(server, { timing: { settling: 100 } });
+    await expect(comments.create(1, "Late")).rejects.toMatchObject({ kind: "uncertain" });
+    expect(pull.comments).toHaveLength(1);
+  });
+
   test("a deletion whose answer was lost succeeds", async () => {
     const { server, pull } = await samplePull();
     const { id } = server.comment(pull, "author", "Hello");

@@ -11,7 +11,7 @@ export function connect(server: GitHubServer, options: Partial<Identity & GitHub
     repository: server.env.GITHUB_REPOSITORY,
     ...options,
     env: { ...server.env, ...options.env },
-    timing: { backoff: 1, spacing: 0, ...options.timing },
+    timing: { backoff: 1, settling: 0, spacing: 0, ...options.timing },
   });
 }
 
@@ -20,7 +20,7 @@ export function failNext(server: GitHubServer, route: string, ...faults: (Fault 
   server.fault = (request) => (request.route === route ? faults.shift() : undefined);
 }
 
-export function numbered(count: number, text: (line: number) => string = (line) => `line ${line}`): string {
+function numbered(count: number, text: (line: number) => string = (line) => `line ${line}`): string {
   return Array.from({ length: count }, (_, index) => `${text(index + 1)}\n`).join("");
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { buildClientSchema, type GraphQLSchema, graphqlSync } from "graphql";
+import { buildClientSchema, type DocumentNode, executeSync, type GraphQLSchema, parse, validate } from "graphql";
 import * as z from "zod";
 import { type Call, parsed, type Reply } from "./rest.js";
 import {
@@ -16,6 +16,8 @@ import {
 // The package's entry point would build the schema a second time.
 const SCHEMA_FILE = new URL("../../../node_modules/@octokit/graphql-schema/schema.json", import.meta.url);
 let schema: GraphQLSchema | undefined;
+/** The queries that were found valid. */
+const documents = new Map<string, DocumentNode>();
 
 class TypedError extends Error {
   readonly type: string;
@@ -31,7 +33,11 @@ export function serveGraphql(call: Call): Reply {
   schema ??= buildClientSchema(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), { assumeValid: true });
   const request = z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()).optional() });
   const { query, variables } = parsed(request, call);
-  const { data, errors } = graphqlSync({ schema, source: query, variableValues: variables, rootValue: root(call) });
+  const document = documents.get(query) ?? parse(query);
+  const invalid = documents.has(query) ? [] : validate(schema, document);
+  if (invalid.length > 0) return { body: { errors: invalid } };
+  documents.set(query, document);
+  const { data, errors } = executeSync({ schema, document, variableValues: variables, rootValue: root(call) });
   const described = errors?.map(({ message, path, originalError }) => ({
     type: originalError instanceof TypedError ? originalError.type : undefined,
     message,

@@ -27,13 +27,8 @@ done
 
 export function createBare(source: TestRepo): TestRepo {
   const bare = new TestRepo(tempFolder());
-  bare.git(
-    "init",
-    "--quiet",
-    "--bare",
-    "--template=",
-    `--object-format=${source.git("rev-parse", "--show-object-format")}`,
-  );
+  bare.git("clone", "--quiet", "--bare", "--template=", source.root, ".");
+  writeFileSync(join(bare.root, "HEAD"), "ref: refs/heads/main\n");
   appendFileSync(join(bare.root, "config"), CONFIG);
   mkdirSync(join(bare.root, "hooks"));
   writeFileSync(join(bare.root, "hooks", "pre-receive"), PRE_RECEIVE, { mode: 0o755 });
@@ -55,13 +50,15 @@ export function commitOf(state: State, name: string): string | undefined {
 
 /** Moves each open pull request to its branch's tip. A fork's branch is then dropped, as it lives elsewhere. */
 export function followBranches(state: State): void {
+  const branches = state.bare.git("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
+  const tips = Object.fromEntries(branches.split("\n").map((line) => line.split(" ")));
   for (const pull of state.pulls.filter((pull) => pull.state === "open")) {
-    const tip = commitOf(state, `refs/heads/${pull.head}`);
+    const tip = tips[pull.head];
     if (tip && pull.fork) state.bare.git("update-ref", "-d", `refs/heads/${pull.head}`);
     if (!tip || tip === pull.headCommit) continue;
     if (pull.headCommit) pull.formerHeads.push(pull.headCommit);
     pull.headCommit = tip;
-    pull.baseCommit = state.bare.git("rev-parse", `refs/heads/${pull.base}`);
+    pull.baseCommit = tips[pull.base];
     state.bare.git("update-ref", `refs/pull/${pull.number}/head`, tip);
   }
 }

@@ -65,11 +65,9 @@ export async function startGitHubServer(repo: TestRepo, { enterprise, tls }: Git
   const url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const [restPath, graphqlPath] = enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];
   const state = createState(createBare(repo), `${url}/${OWNER}/${NAME}`);
-  const actors = createActors(state, repo);
-  actors.push();
 
   const github = {
-    ...actors,
+    ...createActors(state, repo),
     url,
     state,
     /** The runner's variables, without a token. */

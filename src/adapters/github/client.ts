@@ -21,6 +21,8 @@ export interface Timing {
   timeout: number;
   /** Before the first retry. It triples for each further one. */
   backoff: number;
+  /** GitHub works on after its gateway has given up, so a lost write gets this long to show before anyone looks. */
+  settling: number;
   /** A rate limit that asks for a longer wait fails the call. */
   patience: number;
   /** Between writes, once the first few are done. */
@@ -148,13 +150,12 @@ export function createClient(connection: Connection): Client {
         silent = !answered && !cancel.aborted;
         throw giveUp("unavailable", outcome.message, remedy);
       }
-      const wait = Math.min(retryAfterMs(outcome.headers) ?? timing.backoff * 3 ** (tries - 1), timing.patience);
+      const asked = Math.min(retryAfterMs(outcome.headers) ?? 0, timing.patience);
       if (call.write === "create") {
-        // A lost write gets time to show up before the caller looks for it.
-        await pause(wait, "uncertain");
+        await pause(Math.max(asked, Math.min(timing.settling, timing.timeout)), "uncertain");
         throw giveUp("uncertain", outcome.message, remedy);
       }
-      await pause(wait);
+      await pause(Math.max(asked, timing.backoff * 3 ** (tries - 1)));
     }
   }
 

@@ -5,7 +5,7 @@ import { type Edit, readCommentEdits, readThreadStates } from "./edits.js";
 import { restLogin } from "./people.js";
 
 // Comments come from REST. Who edited them and which threads are resolved only GraphQL knows, and that is laid on top,
-// so that an outage there costs trust in a receipt but not the report.
+// so that failing to read it costs trust in a receipt but not the report.
 
 const READ = "pull-requests: read";
 const WRITE = "pull-requests: write";

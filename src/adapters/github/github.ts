@@ -8,7 +8,7 @@ import { createHistory, createPulls } from "./pulls.js";
 import { createReviews } from "./reviews.js";
 import { createScanning } from "./scanning.js";
 
-const TIMING: Timing = { timeout: 15_000, backoff: 250, patience: 120_000, spacing: 1000 };
+const TIMING: Timing = { timeout: 15_000, backoff: 250, settling: 2000, patience: 120_000, spacing: 1000 };
 
 export interface GitHubOptions {
   /** An installation's, an App's or a person's. */
