@@ -15,8 +15,12 @@ const PULL_REF = /\bpull\/[^/\n]{1,200}\/(?:head|merge)\b|\bgh pr checkout\b/;
 /** Fetching leaves the work tree alone. */
 const SWITCHES = /\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull|reset --hard)(?![\w-])/;
 /** Commands that run the work tree's code, or obey a file in it that can. */
-const EXECUTES =
-  /(?:^|[;&|(])[ \t]{0,80}(?:sudo )?(?:\.{1,2}\/\w|(?:npm|npx|yarn|pnpm|bun|deno|node|make|cmake|just|bazel|go|cargo|mvn|gradle|sbt|dotnet|bundle|rake|ruby|composer|php|mix|python3?|pip3?|uv|poetry|pytest|tox|nox|pre-commit|terraform|docker (?:build|compose)|bash|sh|source)(?![\w=.-]))/m;
+const COMMANDS = [
+  "npm(?! (?:i|install) (?:-g|--global))|npx|yarn|pnpm|bun|deno|node|make|cmake|just|bazel|go|cargo|mvn|gradle|sbt",
+  "python3?(?! -m pip)|(?:python3? -m )?pip3? install(?= .{0,200}?(?<= )(?:-r|-e|[\"']?[.]))|uv|poetry|pytest|tox|nox",
+  "dotnet|bundle|rake|ruby|composer|php|mix|pre-commit|terraform|docker (?:build|compose)|bash|sh|source",
+].join("|");
+const EXECUTES = new RegExp(String.raw`(?:^|[;&|(])[ \t]{0,80}(?:sudo )?(?:\.\/\w|(?:${COMMANDS})(?![\w=.-]))`);
 
 /** A privileged trigger whose job checks out a pull request's code. */
 export function findPrivilegedCheckouts({ triggers, jobs }: Workflow): Alarm[] {
@@ -50,7 +54,11 @@ function checkoutLine(step: Step, event: string): number | undefined {
     return lineOfFork(step.inputs.get("ref")) ?? lineOfFork(step.inputs.get("repository"));
   }
   const run = step.fields.get("run");
-  return run && SWITCHES.test(run.value) ? lineOfFork(run) : undefined;
+  if (!run || !SWITCHES.test(run.value)) return undefined;
+  const commands = run.value.split("\n").filter((line) => SWITCHES.test(line) || line.includes("git fetch"));
+  // A shell variable stands for what `env` gives it.
+  const value = commands.join("\n").replace(/\$\{?(\w+)\}?/g, (_, name) => `\${{ env.${name} }}`);
+  return lineOfFork({ value, lineOf: (piece = "") => run.lineOf(/env\.(\w+)/.exec(piece)?.[1] ?? piece) });
 }
 
 /** Code that is checked out into a folder of its own runs only in a step that names the folder. */
@@ -61,8 +69,8 @@ function executionLine(steps: readonly Step[], folder = ""): number | undefined 
     const isThere = [uses, run?.value, fields.get("working-directory")?.value].some((text) => text?.includes(name));
     if (!isThere) continue;
     if (uses.startsWith("./")) return fields.get("uses")?.lineOf();
-    const command = run && EXECUTES.exec(run.value)?.[0];
-    if (command) return run.lineOf(command.trim());
+    const command = run?.value.split("\n").find((line) => EXECUTES.test(line));
+    if (run && command) return run.lineOf(command.trim());
   }
   return undefined;
 }

@@ -28,9 +28,18 @@ export interface Workflow {
   jobs: Step[][];
 }
 
-/** A condition on who started the run, on where the code is from, or on something that only a maintainer does. */
-const GUARD =
-  /author_association|\.labels?\b|head[._]repo|\.merged\b|\.event\s*(?:==\s*'(?!pull_request)|!=\s*'pull_request)|(?:actor|\.login)\s*==|event_name\s*(?:!=\s*'pull_request_target|==\s*'(?:push|pull_request)')|\.outputs\.[\w-]{0,40}(?:permission|allow|authori[sz]|member|trust|approv)/i;
+/** Conditions that a stranger can't meet. */
+const GUARDS = [
+  // Who started the run.
+  /author_association|(?:actor|\.login)\s{0,9}==|,\s{0,9}github\.(?:actor|[\w.]{1,40}\.login)\s{0,9}\)/i,
+  /\.outputs\.[\w-]{0,40}(?:permission|allow|authori[sz]|member|trust|approv)/i,
+  // What a maintainer has done.
+  /\.labels?\b|\.merged\b/i,
+  // Where the code is from.
+  /head[._]repo[\w.]{1,30}\s{0,9}==(?!\s{0,9}true)|(?:==|!)\s{0,9}github\.[\w.]{1,40}head[._]repo/i,
+  /\.event\s{0,9}(?:==\s{0,9}'(?!pull_request)|!=\s{0,9}'pull_request)/i,
+  /event_name\s{0,9}(?:!=\s{0,9}'pull_request_target|==\s{0,9}'(?:push|pull_request)')/i,
+];
 const PERMISSION_CHECK = /permission|membership|authori[sz]|ok-to-test/;
 /** Aliases could make a small file expand without end. Each value costs one, and one more for each 100 characters. */
 const BUDGET = 50_000;
@@ -89,7 +98,8 @@ export function readWorkflow(source: string): Workflow | undefined {
 
   const jobNodes = root.has("runs") ? new Map([["", root.get("runs")]]) : mapOf(root.get("jobs"));
   const jobs = new Map([...jobNodes].map(([name, node]) => [name, mapOf(node)]));
-  const hasGuard = (owner: Map<string, unknown>): boolean => GUARD.test(textOf(owner.get("if"))?.value ?? "");
+  const hasGuard = (owner: Map<string, unknown>): boolean =>
+    GUARDS.some((guard) => guard.test(textOf(owner.get("if"))?.value ?? ""));
   const guarded = new Set([...jobs.keys()].filter((name) => hasGuard(jobs.get(name) ?? new Map())));
   for (const [name, job] of jobs) if (job.has("environment") || PERMISSION_CHECK.test(name)) guarded.add(name);
   const needs = [...jobs].map(([name, job]) => ({

@@ -37,6 +37,11 @@ const UNTRUSTED = [
   ),
 ];
 
+/** A comment's payload names no branch, so workflows look it up in an earlier step. Only the name tells. */
+const LOOKED_UP = /^(?:steps|needs)\..*\.head[_-]?(?:ref|branch)$/;
+/** A guard on who may start the run is a guard on who wrote these. */
+const OWN_WORDS = /\.(?:comment|review)\.body$/;
+
 /** A stranger can start these, and they run with the repository's secrets. */
 const PRIVILEGED =
   /^(?:pull_request_target|issues|issue_comment|discussion|discussion_comment|commit_comment|workflow_run)$/;
@@ -60,6 +65,8 @@ function injectionsIn(script: Text, step: Step, triggers: Workflow["triggers"]):
       // A whole object prints as `Object`, unless it goes through a function.
       const isPrinted = (field: string): boolean => field.startsWith(`${context}.`) && /tojson/i.test(source);
       const fields = UNTRUSTED.filter((field) => field.context === context || isPrinted(field.context));
+      const isGuess = LOOKED_UP.test(context);
+      if (isGuess) fields.push({ context, events: ["issue_comment"] });
       if (fields.length === 0 || alarms.has(context)) continue;
       const live = [...triggers].filter(
         ([name]) => name === "workflow_call" || fields.some(({ events }) => events.includes(name)),
@@ -70,7 +77,7 @@ function injectionsIn(script: Text, step: Step, triggers: Workflow["triggers"]):
       alarms.set(context, {
         check: "script-injection",
         category: "security",
-        priority: open ? "P0" : "P1",
+        priority: open && !isGuess ? "P0" : step.isGuarded && OWN_WORDS.test(context) ? "P2" : "P1",
         line: script.lineOf(source),
         see: event === "workflow_call" ? [] : [trigger.line],
         identity: context,
