@@ -23,6 +23,8 @@ export interface Checkout {
   gitDir: string;
   /** True when there was no checkout, so that `root` is an empty temporary repository. */
   temporary: boolean;
+  /** The object folder that holds the snapshots. It also reaches all of the user's objects. */
+  scratchObjects: string;
   repo: Repo;
 
   /** Undefined on a detached `HEAD`. */
@@ -44,7 +46,7 @@ export interface Checkout {
 
   /** A commit of the index or the work tree: `HEAD` itself when they don't differ. Same content, same id. */
   snapshot(source: "index" | "work-tree"): Promise<ObjectId>;
-  /** A commit with no parent that has all the files of `commit` but these. */
+  /** A commit with no parent that has all the files of `commit` but these files and folders. */
   without(commit: ObjectId, paths: readonly string[]): Promise<ObjectId>;
   /** A commit with no parent and no files. */
   empty(): Promise<ObjectId>;

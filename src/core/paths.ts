@@ -178,6 +178,11 @@ export function languageOf(path: string): string | undefined {
   return dot === -1 ? undefined : LANGUAGE_BY_EXTENSION.get(name.slice(dot + 1));
 }
 
+/** True for the folder itself too. `""` is the root. */
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
 /** Patterns are read like the lines of a `.gitignore` at the root. */
 export function matcher(patterns: readonly string[]): (path: string) => boolean {
   if (patterns.length === 0) return () => false;

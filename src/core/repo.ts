@@ -1,6 +1,14 @@
 /** A full object id: 40 or 64 hex digits. */
 export type ObjectId = string;
 
+/** A file over its limit has no hunks. A diff over any of the others is refused. */
+export const LIMITS = {
+  fileBytes: 10 * 2 ** 20,
+  paths: 50_000,
+  diffBytes: 100 * 2 ** 20,
+  diffLines: 2_000_000,
+} as const;
+
 export interface TreeEntry {
   path: string;
   /** As git prints it: `100644`, `100755`, `120000` or `160000`. */
@@ -31,7 +39,7 @@ export interface FileDiff {
   kind: "added" | "modified" | "deleted" | "renamed";
   base?: TreeEntry;
   head?: TreeEntry;
-  /** Line numbers agree with `splitLines(decodeText(blob))`. Empty for a binary file. */
+  /** Line numbers agree with `splitLines(decodeText(blob))`. Empty for a binary or oversized file. */
   hunks: Hunk[];
   added: number;
   removed: number;
@@ -72,11 +80,14 @@ export interface BlamedLine {
 
 /** Read-only git objects. Nothing here reads the work tree or obeys the user's git configuration. */
 export interface Repo {
+  /** Sorted by path. Throws a `UserError` beyond the `LIMITS`. */
   diff(base: ObjectId, head: ObjectId): Promise<FileDiff[]>;
   /** Every file of a commit by path. Cached. */
   tree(commit: ObjectId): Promise<ReadonlyMap<string, TreeEntry>>;
-  /** Undefined when the object is not at hand. */
+  /** Undefined when the object is not at hand, or is over 100 MB. */
   blob(id: ObjectId): Promise<Uint8Array | undefined>;
+  /** A blob's size and as much of its start as `encodingOf` needs. */
+  peek(id: ObjectId): Promise<{ size: number; start: Uint8Array } | undefined>;
   /** Throws a `UserError` for a pattern that git refuses. */
   search(commit: ObjectId, search: Search): Promise<Match[]>;
   /** Newest first, as far as the history at hand goes. */

@@ -1,4 +1,4 @@
-const SAMPLE_BYTES = 8000;
+export const SAMPLE_BYTES = 8000;
 const LF = 0x0a;
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -46,6 +46,12 @@ export function decodeLines(bytes: Uint8Array): string {
   return text;
 }
 
+/** True when the text has a character that `encodingOf` counts against a file. */
+export function hasControls(text: string): boolean {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
+  return /[\0-\x07\x0e-\x1a\x1c-\x1f]/.test(text);
+}
+
 function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
     return strictUtf8.decode(bytes);
@@ -54,7 +60,7 @@ function decodeUtf8(bytes: Uint8Array): string | undefined {
   }
 }
 
-function isUtf8(sample: Uint8Array): boolean {
+export function isUtf8(sample: Uint8Array): boolean {
   try {
     // Streaming forgives a character that the end of the sample cuts in two.
     new TextDecoder("utf-8", { fatal: true }).decode(sample, { stream: true });

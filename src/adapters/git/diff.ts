@@ -1,0 +1,127 @@
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { UserError } from "../../core/errors.js";
+import { type FileDiff, type Hunk, LIMITS, type ObjectId, type TreeEntry } from "../../core/repo.js";
+import { decodeText, encodingOf, hasControls, SAMPLE_BYTES } from "../../core/text.js";
+import { decodePath, fieldsOf } from "./names.js";
+import { hunksOf, sectionsOf } from "./patch.js";
+import { failure } from "./process.js";
+import type { Scratch } from "./scratch.js";
+
+const TREES = ["diff-tree", "-r", "-z", "--ignore-submodules=none"];
+
+/** What is left of the limits on one diff. */
+interface Allowance {
+  bytes: number;
+  lines: number;
+}
+
+export async function readDiff(scratch: Scratch, base: ObjectId, head: ObjectId): Promise<FileDiff[]> {
+  const paths = fieldsOf(await scratch.git.bytes([...TREES, "--name-only", base, head, "--"])).length;
+  if (paths === 0) return [];
+  if (paths > LIMITS.paths) throw tooLarge(`touches ${count(paths)} paths, and the limit is ${count(LIMITS.paths)}`);
+
+  const left = { bytes: LIMITS.diffBytes, lines: LIMITS.diffLines };
+  const args = [...TREES, "--raw", "--patch", "--full-index", "--find-renames", "-l2000", base, head, "--"];
+  const output = await readWithin(scratch, args, left);
+  const divide = output.indexOf("\0\0") + 1;
+  const files = filesOf(fieldsOf(output.subarray(0, divide)), sectionsOf(output.subarray(divide + 1)));
+
+  const verdicts = await Promise.all(files.map((file) => judge(scratch, file)));
+  const misread = files.filter((_, index) => verdicts[index] === "decode");
+  const decoded = await diffDecoded(scratch, misread, left);
+  return files
+    .map((file, index) => {
+      const hunks = verdicts[index] === "trust" ? hunksOf(file.patch) : (decoded.get(file) ?? []);
+      return { ...file, hunks, added: total(hunks, "added"), removed: total(hunks, "removed") };
+    })
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+type Sides = Omit<FileDiff, "hunks" | "added" | "removed">;
+
+/** Paths come from the raw records alone, which are in the order of the patch's sections. */
+function filesOf(fields: Buffer[], sections: string[]): Sides[] {
+  const files: Sides[] = [];
+  let field = 0;
+  let section = 0;
+  const next = (): string => decodePath(fields[field++] ?? Buffer.of());
+  while (field < fields.length) {
+    const [baseMode = "", headMode = "", baseBlob = "", headBlob = "", [status] = ""] = next().slice(1).split(" ");
+    const from = next();
+    const path = status === "R" ? next() : from;
+    files.push({
+      path,
+      kind: status === "A" ? "added" : status === "D" ? "deleted" : status === "R" ? "renamed" : "modified",
+      ...(status !== "A" && { base: { path: from, mode: baseMode, blob: baseBlob } }),
+      ...(status !== "D" && { head: { path, mode: headMode, blob: headBlob } }),
+      // A change of type is printed as a deletion and an addition.
+      patch: sections[section++] + (status === "T" ? (sections[section++] ?? "") : ""),
+    });
+  }
+  if (section !== sections.length) throw new Error("The patch doesn't match git's list of changed files.");
+  return files;
+}
+
+/** Git calls a file binary for one early NUL, and text for the lack of one. Neither is taken on trust. */
+async function judge({ objects }: Scratch, file: Sides): Promise<"trust" | "decode" | "opaque"> {
+  const gaveUp = file.patch.includes("\nBinary files ");
+  if (!gaveUp && !hasControls(file.patch)) return "trust";
+  const sides = await Promise.all([file.base, file.head].map((side) => side && objects.read(side.blob, SAMPLE_BYTES)));
+  const latest = sides[file.head ? 1 : 0];
+  if (sides.some((side) => side && side.size > LIMITS.fileBytes)) return "opaque";
+  if (latest?.type === "blob" && encodingOf(latest.bytes) === "binary") return "opaque";
+  return gaveUp ? "decode" : "trust";
+}
+
+/** Compares the files' decoded texts, all in one process. A base that is binary counts as empty. */
+async function diffDecoded(scratch: Scratch, files: Sides[], left: Allowance): Promise<Map<Sides, Hunk[]>> {
+  const hunks = new Map<Sides, Hunk[]>();
+  if (files.length === 0) return hunks;
+  const textOf = async (entry: TreeEntry | undefined): Promise<string> => {
+    const object = entry && (await scratch.objects.read(entry.blob, LIMITS.fileBytes));
+    return (object?.type === "blob" && decodeText(object.bytes)) || "";
+  };
+  const folder = await mkdtemp(join(scratch.folder, "decoded-"));
+  for (const side of ["base", "head"] as const) {
+    await mkdir(join(folder, side));
+    for (const [index, file] of files.entries())
+      await writeFile(join(folder, side, `${index}`), await textOf(file[side]));
+  }
+  const args = ["diff", "--no-index", "--text", "--no-renames", "--", join(folder, "base"), join(folder, "head")];
+  for (const section of sectionsOf(await readWithin(scratch, args, left))) {
+    const file = files[Number(/(\d+)"?\n/.exec(section)?.[1])];
+    if (!file) throw new Error("git compared a file that it wasn't given.");
+    hunks.set(file, hunksOf(section));
+  }
+  await rm(folder, { recursive: true });
+  return hunks;
+}
+
+async function readWithin({ git }: Scratch, args: string[], left: Allowance): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  const consume = (chunk: Buffer): boolean => {
+    chunks.push(chunk);
+    left.bytes -= chunk.length;
+    for (let at = chunk.indexOf(0x0a); at !== -1; at = chunk.indexOf(0x0a, at + 1)) left.lines--;
+    return left.bytes >= 0 && left.lines >= 0;
+  };
+  const result = await git.attempt(args, { consume });
+  if (left.bytes < 0) throw tooLarge(`has a diff of over ${LIMITS.diffBytes / 2 ** 20} MB, which is the limit`);
+  if (left.lines < 0) throw tooLarge(`has a diff of over ${count(LIMITS.diffLines)} lines, which is the limit`);
+  // With `--no-index`, 1 means that the files differ.
+  if (result.end !== 0 && (result.end !== 1 || result.stderr !== "")) throw failure(args, result);
+  return Buffer.concat(chunks);
+}
+
+function total(hunks: Hunk[], kind: "added" | "removed"): number {
+  return hunks.reduce((sum, hunk) => sum + hunk.lines.filter((line) => line.kind === kind).length, 0);
+}
+
+function count(number: number): string {
+  return number.toLocaleString("en-US");
+}
+
+function tooLarge(how: string): UserError {
+  return new UserError(`This change is too large to review: it ${how}. Check that the base is right, or split it.`);
+}

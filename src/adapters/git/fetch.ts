@@ -1,0 +1,132 @@
+import type { Checkout } from "../../core/checkout.js";
+import { UserError } from "../../core/errors.js";
+import type { ObjectId } from "../../core/repo.js";
+import { type Location, shallowCommits } from "./locate.js";
+import { isObjectId } from "./names.js";
+import { splitRevision } from "./refs.js";
+import { commitAt, type Scratch } from "./scratch.js";
+import type { Call, Server } from "./server.js";
+
+/** Objects are asked for by id, so no ref, tag or `FETCH_HEAD` is written. */
+const FETCH = [
+  ...["fetch", "--quiet", "--stdin", "--refmap=", "--no-tags", "--no-prune", "--no-write-fetch-head"],
+  ...["--no-recurse-submodules", "--no-auto-gc"],
+];
+
+interface Parts {
+  scratch: Scratch;
+  location: Location;
+  server: Server;
+  temporary: boolean;
+  resolve: Checkout["resolve"];
+}
+
+/** Gets what a shallow, partial or missing checkout lacks. */
+export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" | "ensure" | "mergeBase"> {
+  const { scratch, location, server, resolve } = parts;
+  const complete = new Set<ObjectId>();
+
+  const download = (purpose: string, ids: readonly ObjectId[], flags: string[], settings?: Call["settings"]) =>
+    server({ purpose, command: [...FETCH, ...flags], input: `${ids.join("\n")}\n`, settings });
+
+  async function fetchCommits(commits: readonly ObjectId[]): Promise<void> {
+    const found = await Promise.all(commits.map((id) => commitAt(scratch, id)));
+    const missing = commits.filter((_, index) => found[index] === undefined);
+    if (missing.length === 0) return;
+    // A depth would make a full clone shallow.
+    const shallow = parts.temporary || shallowCommits(location).size > 0;
+    await download(`fetch ${brief(missing)}`, missing, shallow ? ["--depth=1"] : []);
+  }
+
+  async function missingFiles(commits: readonly ObjectId[]): Promise<ObjectId[]> {
+    const args = ["rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", ...commits, "--"];
+    return (await scratch.git.text(args)).match(/(?<=^\?)\w+/gm) ?? [];
+  }
+
+  async function fetch(commits: readonly ObjectId[]): Promise<void> {
+    const wanted = [...new Set(commits)].filter((id) => !complete.has(id));
+    if (wanted.length === 0) return;
+    const invalid = wanted.find((id) => !isObjectId(id));
+    if (invalid !== undefined) throw new UserError(`${invalid} is not a commit's full id.`);
+    await fetchCommits(wanted);
+    const missing = await missingFiles(wanted);
+    if (missing.length > 0) {
+      const purpose = `fetch the files of ${brief(wanted)}`;
+      // If we named the commits that we have, the server would take it that we have their files.
+      await download(purpose, missing, ["--no-filter"], [["fetch.negotiationAlgorithm", "noop"]]);
+      if ((await missingFiles(wanted)).length > 0) throw new UserError(`Can't ${purpose}. Clone the repository again.`);
+    }
+    for (const id of wanted) complete.add(id);
+  }
+
+  /** The commits in this range whose parents are cut off. */
+  async function edgesIn(range: string[]): Promise<ObjectId[]> {
+    const shallow = shallowCommits(location);
+    if (shallow.size === 0) return [];
+    return (await scratch.git.text(["rev-list", ...range, "--"])).split("\n").filter((id) => shallow.has(id));
+  }
+
+  /** Asks for the edges and not the tips, which may never have been pushed. */
+  async function fetchHistory(tips: ObjectId[]): Promise<void> {
+    const edges = await edgesIn(tips);
+    if (edges.length > 0) await download("fetch the history that this shallow clone lacks", edges, ["--unshallow"]);
+  }
+
+  async function lookUp(name: string): Promise<ObjectId | undefined> {
+    if (isObjectId(name)) return name;
+    if (!/^[^\p{Cc}\s:?*[\\]+$/u.test(name) || name === "HEAD") return undefined;
+    const short = name.replace(/^(?:refs\/remotes\/)?origin\//, "");
+    const refs = [`refs/heads/${short}`, `refs/tags/${name}`, `refs/${name}`, short];
+    const listed = await server({ purpose: `find ${name}`, command: ["ls-remote"], operands: refs });
+    const rows = listed.split("\n").map((row) => row.split("\t"));
+    return refs.map((ref) => rows.find((row) => row[1] === ref)?.[0]).find(Boolean);
+  }
+
+  async function obtain(revision: string): Promise<ObjectId> {
+    const atHand = await resolve(revision);
+    if (atHand) return atHand;
+    const [name, steps] = splitRevision(revision);
+    const start = (await resolve(name)) ?? (await lookUp(name));
+    if (start) await fetchCommits([start]);
+    if (start && steps) await fetchHistory([start]);
+    const commit = start && (await resolve(start + steps));
+    if (commit) return commit;
+    throw new UserError(`Can't find ${revision}, here or on the remote. Name a branch, a tag or a commit's full id.`);
+  }
+
+  /** In a shallow clone git may name an older commit, unless all the history above its answer is at hand. */
+  async function provenMergeBase(base: ObjectId, head: ObjectId): Promise<ObjectId | undefined> {
+    const found = (await scratch.git.attempt(["merge-base", base, head])).stdout.toString().trim();
+    if (found === base || found === head) return found;
+    return found && (await edgesIn([base, head, `^${found}`])).length === 0 ? found : undefined;
+  }
+
+  async function mergeBase(base: ObjectId, head: ObjectId): Promise<ObjectId> {
+    if (base === head) return base;
+    await fetchCommits([base, head]);
+    const proven = await provenMergeBase(base, head);
+    if (proven) return proven;
+    await fetchHistory([base, head]);
+    const found = await provenMergeBase(base, head);
+    if (found) return found;
+    const cut = (await edgesIn([base, head])).length > 0;
+    const why = cut ? "the remote is shallow too. Use a full clone" : "they share no history. Pass another base";
+    throw new UserError(`Can't find the merge base of ${brief([base, head])}: ${why}.`);
+  }
+
+  async function ensure(commit: ObjectId): Promise<boolean> {
+    try {
+      await fetch([commit]);
+      return true;
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  }
+
+  return { obtain, fetch, ensure, mergeBase };
+}
+
+function brief(commits: readonly ObjectId[]): string {
+  return commits.map((id) => id.slice(0, 10)).join(" and ");
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { UserError } from "../../core/errors.js";
+import type { ObjectId } from "../../core/repo.js";
+import { type Remote, remoteEnv } from "./environment.js";
+import { complaintOf, Git } from "./process.js";
+
+/** Where the parts of the user's repository are. Every path is absolute. */
+export interface Location {
+  /** Undefined for a bare repository. */
+  workTree?: string;
+  gitDir: string;
+  objects: string;
+  index: string;
+  shallowFile: string;
+  objectFormat: string;
+}
+
+const QUESTIONS = [
+  ...["rev-parse", "--path-format=absolute", "--show-object-format", "--git-dir"],
+  ...["objects", "index", "shallow"].flatMap((name) => ["--git-path", name]),
+];
+
+/** The repository that holds `cwd`, or why there is none to use. */
+export async function locate(cwd: string, env: NodeJS.ProcessEnv): Promise<Location | UserError> {
+  const git = new Git(cwd, env);
+  let result = await git.attempt([...QUESTIONS, "--show-toplevel"]);
+  if (/must be run in a work tree/.test(result.stderr)) result = await git.attempt(QUESTIONS);
+  if (/not a git repository/.test(result.stderr)) {
+    return new UserError(`${cwd} is not in a git repository. Run review-loop inside the one to review.`);
+  }
+  if (result.end !== 0) return new UserError(`git can't open the repository at ${cwd}: ${complaintOf(result)}`);
+  const [objectFormat = "", ...paths] = result.stdout.toString().split("\n").slice(0, -1);
+  // An older git echoes the option that it doesn't know.
+  if (objectFormat.startsWith("--")) throw new UserError("This git is too old. Install git 2.31 or later.");
+  const [gitDir = "", objects = "", index = "", shallowFile = "", workTree] = paths.map((path) => resolve(path));
+  return { workTree, gitDir, objects, index, shallowFile, objectFormat };
+}
+
+/** An empty repository whose origin is the remote, for a run that has no checkout. */
+export async function createStandIn(root: string, remote: Remote, env: NodeJS.ProcessEnv): Promise<Location> {
+  mkdirSync(root);
+  const git = new Git(root, env);
+  const access = { env: await remoteEnv(env, remote, resolve(root, "..")), timeoutMs: 30_000 };
+  // If the remote can't be reached, the first fetch says why.
+  const listed = await git.attempt(["ls-remote", "--", remote.url, "HEAD"], access);
+  const format = /^[\da-f]{64}\t/.test(listed.stdout.toString()) ? "sha256" : "sha1";
+  await git.bytes(["init", "--quiet", "--template=", `--object-format=${format}`]);
+  await git.bytes(["config", "--", "remote.origin.url", remote.url]);
+  const location = await locate(root, env);
+  if (location instanceof UserError) throw location;
+  return location;
+}
+
+/** The commits whose parents a shallow clone lacks. */
+export function shallowCommits({ shallowFile }: Location): Set<ObjectId> {
+  try {
+    return new Set(readFileSync(shallowFile, "utf8").match(/\S+/g));
+  } catch (error) {
+    if (error instanceof Error && "code" in error && error.code === "ENOENT") return new Set();
+    throw error;
+  }
+}

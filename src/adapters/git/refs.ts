@@ -1,0 +1,51 @@
+import type { ObjectId } from "../../core/repo.js";
+import { isObjectId } from "./names.js";
+import { type Git, withoutPasswords } from "./process.js";
+import { commitAt, type Scratch } from "./scratch.js";
+
+const USUAL_BASES = ["main", "master", "develop"].map((name) => `refs/heads/${name}`);
+const ORIGIN_HEAD = "refs/remotes/origin/HEAD";
+
+/** A partial clone would otherwise ask its server, without our token, for whatever it lacks. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+
+/** `main~2` is `main` and `~2`. */
+export function splitRevision(revision: string): [name: string, steps: string] {
+  const at = revision.search(/[~^]/);
+  return at === -1 ? [revision, ""] : [revision.slice(0, at), revision.slice(at)];
+}
+
+export async function resolveRevision(user: Git, scratch: Scratch, revision: string): Promise<ObjectId | undefined> {
+  if (!/^\P{Cc}+$/u.test(revision)) return undefined;
+  const [name] = splitRevision(revision);
+  if (isObjectId(name)) return commitAt(scratch, revision);
+  // Left to itself, git prefers a tag, which anyone who can push one could use to move the base.
+  const prefixes = /^(?:HEAD|@)$|@\{/.test(name) ? [""] : ["refs/heads/", "refs/remotes/", "refs/remotes/origin/", ""];
+  // Standard input has no options, so a branch may be called `-x`.
+  const input = prefixes.map((prefix) => `${prefix}${revision}^{commit}\n`).join("");
+  const { stdout } = await user.attempt(["cat-file", "--batch-check=%(objectname)"], { input, env: OFFLINE });
+  return stdout.toString().split("\n").find(isObjectId);
+}
+
+export async function currentBranch(user: Git): Promise<string | undefined> {
+  const { stdout } = await user.attempt(["symbolic-ref", "--quiet", "HEAD"]);
+  return /^refs\/heads\/([^\n]+)/.exec(stdout.toString())?.[1];
+}
+
+export async function originUrl(user: Git): Promise<string | undefined> {
+  const { stdout } = await user.attempt(["config", "--get", "remote.origin.url"]);
+  return withoutPasswords(stdout.toString().trim()) || undefined;
+}
+
+export async function defaultBase(user: Git): Promise<{ name: string; commit: ObjectId } | undefined> {
+  const listed = await user.text([
+    "for-each-ref",
+    "--format=%(refname) %(objectname) %(symref)",
+    ORIGIN_HEAD,
+    ...USUAL_BASES,
+  ]);
+  const refs = listed.split("\n").map((row) => row.split(" "));
+  const local = refs.filter(([ref = ""]) => USUAL_BASES.includes(ref));
+  const [ref, commit, target] = refs.find(([ref]) => ref === ORIGIN_HEAD) ?? (local.length === 1 ? local[0] : []) ?? [];
+  return ref && commit ? { name: (target || ref).replace(/^refs\/\w+\//, ""), commit } : undefined;
+}

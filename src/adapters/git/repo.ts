@@ -1,0 +1,46 @@
+import type { ObjectId, Repo, TreeEntry } from "../../core/repo.js";
+import { SAMPLE_BYTES } from "../../core/text.js";
+import { readDiff } from "./diff.js";
+import { blame, log } from "./history.js";
+import { type Location, shallowCommits } from "./locate.js";
+import { decodePath, fieldsOf } from "./names.js";
+import type { Scratch } from "./scratch.js";
+import { search } from "./search.js";
+
+const MAX_BLOB_BYTES = 100 * 2 ** 20;
+
+export function createRepo(scratch: Scratch, location: Location): Repo {
+  const trees = new Map<ObjectId, Promise<Map<string, TreeEntry>>>();
+  return {
+    diff: (base, head) => readDiff(scratch, base, head),
+    tree(commit) {
+      const tree = trees.get(commit) ?? readTree(scratch, commit);
+      trees.set(commit, tree);
+      // The commit may be fetched later.
+      tree.catch(() => trees.delete(commit));
+      return tree;
+    },
+    async blob(id) {
+      const object = await scratch.objects.read(id, MAX_BLOB_BYTES);
+      return object?.type === "blob" && object.size <= MAX_BLOB_BYTES ? object.bytes : undefined;
+    },
+    async peek(id) {
+      const object = await scratch.objects.read(id, SAMPLE_BYTES);
+      return object?.type === "blob" ? { size: object.size, start: object.bytes } : undefined;
+    },
+    search: (commit, query) => search(scratch, commit, query),
+    log: (head, options) => log(scratch, head, options),
+    blame: (commit, path, from, to) => blame(scratch, shallowCommits(location), { commit, path, from, to }),
+  };
+}
+
+async function readTree({ git }: Scratch, commit: ObjectId): Promise<Map<string, TreeEntry>> {
+  const tree = new Map<string, TreeEntry>();
+  for (const record of fieldsOf(await git.bytes(["ls-tree", "-r", "-z", commit]))) {
+    const tab = record.indexOf("\t");
+    const [mode = "", , blob = ""] = record.toString("latin1", 0, tab).split(" ");
+    const path = decodePath(record.subarray(tab + 1));
+    tree.set(path, { path, mode, blob });
+  }
+  return tree;
+}

@@ -1,0 +1,39 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { LIMITS, type ObjectId } from "../../core/repo.js";
+import { scrubbedEnv } from "./environment.js";
+import type { Location } from "./locate.js";
+import { Objects } from "./objects.js";
+import { Git } from "./process.js";
+
+/** A bare repository that borrows the user's objects and has none of their refs, settings or attributes. */
+export interface Scratch {
+  folder: string;
+  git: Git;
+  objects: Objects;
+  /** The commits made here, each with its parent. They are no part of anyone's history. */
+  invented: Map<ObjectId, ObjectId | undefined>;
+}
+
+export function createScratch(folder: string, location: Location, env: NodeJS.ProcessEnv): Scratch {
+  const format = location.objectFormat;
+  const config = [
+    "[core]",
+    "bare = true",
+    `repositoryFormatVersion = ${format === "sha1" ? 0 : 1}`,
+    `bigFileThreshold = ${LIMITS.fileBytes}`,
+    ...(format === "sha1" ? [] : ["[extensions]", `objectFormat = ${format}`]),
+  ];
+  // Three small files are all that `git init` would add, for the price of a process.
+  for (const name of ["objects/info", "refs"]) mkdirSync(join(folder, name), { recursive: true });
+  writeFileSync(join(folder, "HEAD"), "ref: refs/heads/none\n");
+  writeFileSync(join(folder, "config"), `${config.join("\n")}\n`);
+  writeFileSync(join(folder, "objects/info/alternates"), `${location.objects}\n`);
+  const git = new Git(folder, { ...scrubbedEnv(env, folder), GIT_DIR: folder, GIT_SHALLOW_FILE: location.shallowFile });
+  return { folder, git, objects: new Objects(git), invented: new Map() };
+}
+
+/** The commit that an id names, through any tag, if it is at hand. */
+export async function commitAt({ objects }: Scratch, name: string): Promise<ObjectId | undefined> {
+  return (await objects.read(`${name}^{commit}`, 0))?.id;
+}

@@ -1,0 +1,79 @@
+import { UserError } from "../../core/errors.js";
+import type { Match, ObjectId, Search } from "../../core/repo.js";
+import { decodeLines, encodingOf, hasControls, SAMPLE_BYTES } from "../../core/text.js";
+import { decodePath } from "./names.js";
+import { complaintOf } from "./process.js";
+import type { Scratch } from "./scratch.js";
+
+const MAX_LINE_BYTES = 2000;
+const TIMEOUT_MS = 30_000;
+
+export async function search(scratch: Scratch, commit: ObjectId, query: Search): Promise<Match[]> {
+  const { syntax, limit, maxPerFile = limit, paths = [] } = query;
+  const patterns = query.patterns.filter((pattern) => pattern !== "");
+  if (patterns.length === 0 || limit < 1) return [];
+  if (patterns.some((pattern) => /[\n\0]/.test(pattern)) || paths.some((path) => path.includes("\0"))) {
+    throw new UserError("A search matches one line at a time, and can't hold a line break or a NUL.");
+  }
+
+  // Git tries each pattern on each line in turn, so one alternation is many times faster than a list.
+  const fixed = syntax !== "regex" && patterns.length === 1;
+  const input = (fixed || syntax === "regex" ? patterns : patterns.map(escapeRegex)).join("|");
+  const flags = [fixed ? "-F" : "-E", ...(syntax === "word" ? ["-w"] : []), ...(query.ignoreCase ? ["-i"] : [])];
+  // Without `--text`, one NUL would hide a source file.
+  const args = ["grep", "-z", "-n", "--text", ...flags, "-f", "-", commit, "--", ...paths.filter(Boolean)];
+
+  const matches: Match[] = [];
+  let inFile = 0;
+  const consume = matchReader(commit, (match) => {
+    inFile = match.path === matches.at(-1)?.path ? inFile + 1 : 1;
+    if (inFile <= maxPerFile) matches.push(match);
+    return matches.length < limit;
+  });
+  const result = await scratch.git.attempt(args, { input: `${input}\n`, consume, timeoutMs: TIMEOUT_MS });
+  if (result.end === "timeout") throw new UserError("The search took too long. Simplify it, or give it a path.");
+  if (result.end !== 0 && result.end !== 1 && result.end !== "stopped") {
+    throw new UserError(`git refused the search: ${complaintOf(result)}`);
+  }
+  const binary = await Promise.all(matches.map((match) => isInBinary(scratch, commit, match)));
+  return matches.filter((_, index) => !binary[index]);
+}
+
+function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[{|]/g, "\\$&");
+}
+
+/** Reads `COMMIT:PATH NUL LINE NUL TEXT LF`, where a path may hold an LF and a text a NUL. */
+function matchReader(commit: ObjectId, found: (match: Match) => boolean): (chunk: Buffer) => boolean {
+  let fields: Buffer[] = [];
+  let field = Buffer.of();
+  return (chunk) => {
+    for (let at = 0; at < chunk.length; ) {
+      const isText = fields.length === 2;
+      const end = chunk.indexOf(isText ? 0x0a : 0, at);
+      const piece = chunk.subarray(at, end === -1 ? undefined : end);
+      field = Buffer.concat([field, isText ? piece.subarray(0, MAX_LINE_BYTES - field.length) : piece]);
+      if (end === -1) break;
+      at = end + 1;
+      fields.push(field);
+      field = Buffer.of();
+      const [name, line, text] = fields;
+      if (!name || !line || !text) continue;
+      fields = [];
+      const path = decodePath(name.subarray(commit.length + 1));
+      if (!found({ path, line: Number(line.toString()), text: textOf(text) })) return false;
+    }
+    return true;
+  };
+}
+
+function textOf(bytes: Buffer): string {
+  // A cut may fall inside a character, which would make the whole line look like Latin-1.
+  const text = bytes.length < MAX_LINE_BYTES ? decodeLines(bytes) : bytes.toString();
+  return text.replace(/^\uFEFF|[\r\uFFFD]$/g, "");
+}
+
+async function isInBinary({ objects }: Scratch, commit: ObjectId, { path, text }: Match): Promise<boolean> {
+  const object = hasControls(text) ? await objects.read(`${commit}:${path}`, SAMPLE_BYTES) : undefined;
+  return object !== undefined && encodingOf(object.bytes) === "binary";
+}

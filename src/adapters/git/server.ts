@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../../core/errors.js";
+import { type Remote, remoteEnv, withSettings } from "./environment.js";
+import { complaintOf, type Git, type Result } from "./process.js";
+import { originUrl } from "./refs.js";
+
+const REFUSED = /Authentication failed|could not read (?:Username|Password)|error: 40[13]|repository .*not found/i;
+const PASSING = /error: (?:429|5\d\d)|HTTP (?:429|5\d\d)|reset by peer|Empty reply|early EOF|too slow|\.lock'/i;
+const PAUSES_MS = [300, 1500];
+
+export interface Call {
+  /** What the call is for, as in "Can't fetch 1a2b3c". */
+  purpose: string;
+  /** The remote's name or address goes between `command` and `operands`. */
+  command: string[];
+  operands?: string[];
+  input?: string;
+  settings?: [key: string, value: string][];
+}
+
+/** Runs a git command against the server and returns its output, or throws a `UserError`. */
+export type Server = (call: Call) => Promise<string>;
+
+interface Access {
+  env: NodeJS.ProcessEnv;
+  remote?: Remote;
+  folder: string;
+  signal?: AbortSignal;
+}
+
+/** Asks `origin`, then the given remote if that is another repository, as when a fork is checked out. */
+export function createServer(user: Git, { env, remote, folder, signal }: Access): Server {
+  async function send(call: Call, target: string, token: string | undefined): Promise<Result> {
+    const access = withSettings(await remoteEnv(env, remote && { ...remote, token }, folder), call.settings ?? []);
+    const args = [...call.command, "--", target, ...(call.operands ?? [])];
+    let result = await user.attempt(args, { env: access, input: call.input, signal });
+    for (const pause of PAUSES_MS) {
+      if (result.end === 0 || !PASSING.test(result.stderr)) break;
+      await sleep(pause);
+      result = await user.attempt(args, { env: access, input: call.input, signal });
+    }
+    return result;
+  }
+
+  async function ask(call: Call): Promise<string> {
+    const origin = await originUrl(user);
+    const targets = origin === undefined ? [] : ["origin"];
+    if (remote && bare(remote.url) !== bare(origin ?? "")) targets.push(remote.url);
+    let failed: Result | undefined;
+    for (const target of targets) {
+      let result = await send(call, target, remote?.token);
+      // The checkout's own credentials may reach what the token can't.
+      if (remote?.token && result.end !== 0 && REFUSED.test(result.stderr))
+        result = await send(call, target, undefined);
+      if (result.end === "stopped") throw new UserError(`Can't ${call.purpose}: the run was cancelled or timed out.`);
+      if (result.end === 0) return result.stdout.toString();
+      failed = result;
+    }
+    if (!failed) throw new UserError(`Can't ${call.purpose}: this repository has no remote called origin.`);
+    throw new UserError(`Can't ${call.purpose}: ${complaintOf(failed)}. ${remedyFor(failed.stderr)}`);
+  }
+
+  // Two fetches at once would fight over the list of shallow commits.
+  let queue: Promise<unknown> = Promise.resolve();
+  return (call) => {
+    const answer = queue.then(() => ask(call));
+    queue = answer.catch(() => {});
+    return answer;
+  };
+}
+
+function bare(url: string): string {
+  return url.replace(/(?:\.git)?\/*$/, "");
+}
+
+function remedyFor(stderr: string): string {
+  if (REFUSED.test(stderr)) return "Give github-token a token that can read the repository (contents: read).";
+  if (/certificate/i.test(stderr)) return "For a private CA, point NODE_EXTRA_CA_CERTS at its PEM file.";
+  if (/not our ref|unadvertised object/.test(stderr)) return "Check the id: a force-push may have removed the commit.";
+  return "Check the remote's address, the network and HTTPS_PROXY, or fetch it yourself first.";
+}

@@ -1,0 +1,20 @@
+import type { Change, Frozen } from "../core/change.js";
+import { matcher } from "../core/paths.js";
+import type { Repo } from "../core/repo.js";
+import type { Settings } from "../core/settings.js";
+import { classify } from "./classify.js";
+import { readDeclared } from "./markers.js";
+
+const MAX_COMMITS = 100;
+
+/** The diff between the frozen commits, with every file classified. Throws a `UserError` beyond the limits. */
+export async function readChange(repo: Repo, frozen: Frozen, settings: Pick<Settings, "ignore">): Promise<Change> {
+  const [diffs, declared, commits] = await Promise.all([
+    repo.diff(frozen.base, frozen.head),
+    readDeclared(repo, frozen.policy),
+    frozen.paths ? [] : repo.log(frozen.head, { since: frozen.base, limit: MAX_COMMITS }),
+  ]);
+  const policy = { ignores: matcher(settings.ignore), declared };
+  const files = (await Promise.all(diffs.map((file) => classify(repo, file, policy)))).flat();
+  return { ...frozen, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), commits };
+}

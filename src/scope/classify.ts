@@ -1,0 +1,97 @@
+import type { ChangedFile, Role } from "../core/change.js";
+import { type DiffLine, type FileDiff, LIMITS, type Repo, type TreeEntry } from "../core/repo.js";
+import { decodeText, splitLines } from "../core/text.js";
+import { type Policy, readVersion, type Version } from "./role.js";
+
+const SKIPS: Partial<Record<Role, string>> = {
+  docs: "documentation",
+  lock: "lock file",
+  binary: "binary file",
+  lfs: "Git LFS pointer",
+  symlink: "symbolic link",
+  submodule: "submodule",
+  vendored: "vendored code",
+  generated: "generated or built file",
+  env: "environment file, never sent to a model",
+  ignored: "matches the ignore setting",
+};
+
+const REMEDY = "list it under `ignore` in the base branch's settings";
+
+const isReviewed = ({ role }: Version): boolean => SKIPS[role] === undefined;
+
+/** A file is skipped only when both of its versions would be. A rename across that line may become two files. */
+export async function classify(repo: Repo, file: FileDiff, policy: Policy): Promise<ChangedFile[]> {
+  const [base, head] = await Promise.all([file.base, file.head].map((side) => side && readVersion(repo, side, policy)));
+  // Only a marker that the base already has counts, and only for as long as the change keeps it.
+  if (base?.marked && isReviewed(base)) {
+    base.role = "generated";
+    if (head?.marked && isReviewed(head) && file.kind !== "renamed") head.role = "generated";
+    if (head?.marked && file.base?.blob === file.head?.blob && isReviewed(head)) head.role = "generated";
+  }
+
+  if (file.kind === "renamed" && file.base && file.head && base && head && mustSplit(base, head)) {
+    const [gone, come] = await Promise.all([
+      whole(repo, file.base, "removed", base),
+      whole(repo, file.head, "added", head),
+    ]);
+    // The patch quotes both versions, so it goes with the one that is skipped and may be withheld.
+    (isReviewed(base) ? come : gone).patch = file.patch;
+    return [label(gone, base, undefined), label(come, undefined, head)];
+  }
+  return [label(file, base, head)];
+}
+
+/**
+ * Code that moves in from a skipped place has never been reviewed, so all of it is new. Code that moves to where no
+ * model may read is reviewed as a deletion.
+ */
+function mustSplit(base: Version, head: Version): boolean {
+  return isReviewed(base) ? head.role === "ignored" || head.role === "env" : isReviewed(head);
+}
+
+function label(file: FileDiff, base: Version | undefined, head: Version | undefined): ChangedFile {
+  const versions = [head, base].filter((version) => version !== undefined);
+  const role = (versions.find(isReviewed) ?? versions[0])?.role ?? "source";
+  const skip = SKIPS[role];
+  if (skip) return { ...file, role, skip };
+  // That a file goes or moves can be reviewed without its content.
+  if (!head || file.base?.blob === file.head?.blob) return { ...file, role };
+  if (head.binary) {
+    return { ...file, role, unreadable: `its content is not text; save it as UTF-8, or ${REMEDY}` };
+  }
+  if (versions.some(({ size }) => size > LIMITS.fileBytes)) {
+    return {
+      ...file,
+      role,
+      unreadable: `it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB a file; split it, or ${REMEDY}`,
+    };
+  }
+  return { ...file, role };
+}
+
+/** The diff that adds or deletes all of a file. */
+async function whole(repo: Repo, entry: TreeEntry, kind: "added" | "removed", { size }: Version): Promise<FileDiff> {
+  const bytes = size <= LIMITS.fileBytes ? await repo.blob(entry.blob) : undefined;
+  const texts = bytes && bytes.length <= LIMITS.fileBytes ? splitLines(decodeText(bytes) ?? "") : [];
+  const side = kind === "added" ? "head" : "base";
+  const lines = texts.map((text, index): DiffLine => ({ kind, text, [side]: index + 1 }));
+  const [added, removed] = kind === "added" ? [lines.length, 0] : [0, lines.length];
+  const hunk = {
+    baseStart: Math.sign(removed),
+    baseCount: removed,
+    headStart: Math.sign(added),
+    headCount: added,
+    lines,
+  };
+  const hunks = lines.length > 0 ? [hunk] : [];
+  return {
+    path: entry.path,
+    kind: kind === "added" ? kind : "deleted",
+    [side]: entry,
+    hunks,
+    added,
+    removed,
+    patch: "",
+  };
+}

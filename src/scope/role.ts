@@ -1,0 +1,70 @@
+import type { Role } from "../core/change.js";
+import { isTestPath, languageOf, roleOfPath } from "../core/paths.js";
+import type { Repo, TreeEntry } from "../core/repo.js";
+import { decodeText, isUtf8 } from "../core/text.js";
+import { type Declared, isLfsPointer, saysGenerated } from "./markers.js";
+
+/** What the base branch has decided about a path. */
+export interface Policy {
+  ignores(path: string): boolean;
+  declared(path: string): Declared;
+}
+
+/** One side of a changed file, judged alone. */
+export interface Version {
+  role: Role;
+  size: number;
+  /** Its content is not text, whatever its name promises. */
+  binary: boolean;
+  /** Its opening comments say that it is generated. */
+  marked: boolean;
+}
+
+/** These steer builds and agents, so no marker or attribute takes them out of a review. */
+const ALWAYS_READ: readonly Role[] = ["workflow", "manifest", "instructions"];
+
+export async function readVersion(repo: Repo, entry: TreeEntry, policy: Policy): Promise<Version> {
+  const { path, mode } = entry;
+  const plain = { size: 0, binary: false, marked: false };
+  const named = namedRole(path, policy);
+  if (named === "ignored" || named === "env") return { ...plain, role: named };
+  if (mode === "120000") return { ...plain, role: "symlink" };
+  if (mode === "160000") return { ...plain, role: "submodule" };
+
+  const blob = await repo.peek(entry.blob);
+  if (!blob) throw new Error(`The content of ${path} was not fetched.`);
+  const text = decodeText(blob.start);
+  const marked = text !== undefined && saysGenerated(text) && policy.declared(path).generated !== false;
+  const role = overrule(named, path, blob.start, text);
+  return { role, size: blob.size, binary: text === undefined, marked: marked && !ALWAYS_READ.includes(role) };
+}
+
+function namedRole(path: string, policy: Policy): Role {
+  const role = roleOfPath(path);
+  if (role === "env") return role;
+  if (policy.ignores(path)) return "ignored";
+  if (ALWAYS_READ.includes(role)) return role;
+  const declared = policy.declared(path);
+  if (declared.generated) return "generated";
+  if (declared.vendored) return "vendored";
+  if ((role === "generated" || role === "vendored") && declared[role] === false)
+    return isTestPath(path) ? "test" : "source";
+  return role;
+}
+
+/** What a file holds can overrule its name. */
+function overrule(named: Role, path: string, start: Uint8Array, text: string | undefined): Role {
+  if (text !== undefined && isLfsPointer(text)) return "lfs";
+  if (named === "vendored" || named === "generated" || named === "lock") return named;
+  const script = start[0] === 0x23 && start[1] === 0x21;
+  if (script && (named === "docs" || named === "binary")) return "source";
+  if (text === undefined) {
+    // Padding a program with control bytes must not get it past the review.
+    const program = script || ALWAYS_READ.includes(named) || (named !== "docs" && languageOf(path) !== undefined);
+    return program ? named : "binary";
+  }
+  // An interpreter will run `logo.png` if it is asked to.
+  const disguised =
+    named === "binary" && text !== "" && isUtf8(start) && !start.includes(0) && !text.startsWith("%PDF");
+  return disguised ? "source" : named;
+}
