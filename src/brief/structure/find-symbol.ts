@@ -1,10 +1,72 @@
 import type { Change, Side } from "../../core/change.js";
+import type { Definition } from "../../core/parser.js";
+import { prompt } from "../../core/prompts.js";
+import { type CodeFile, isImportLine, openCodebase } from "./codebase.js";
 import type { StructureContext } from "./context.js";
+import { mayDeclare } from "./definitions.js";
+import { definitionLines, useLines } from "./lead.js";
+import { hasWord, wordsOf } from "./lexer.js";
+import { findMentions } from "./mentions.js";
+import { nearness, stemOf } from "./modules.js";
+import { titleOf } from "./outline.js";
+import { Page } from "./page.js";
+import { best, groupBy } from "./ranking.js";
 
+const MAX = { nameChars: 200, bytes: 10_000, declaringFiles: 10, usingFiles: 20, usesAFile: 4 };
+/** The share of the answer that definitions may take from uses. */
+const DEFINITIONS_SHARE = 0.6;
+
+/** Where a name is defined and used, as the model reads it. In `Owner.name`, the owner picks among namesakes. */
 export async function findSymbol(
-  _name: string,
-  _side: Side,
-  _context: StructureContext & { change: Change },
+  given: string,
+  side: Side,
+  context: StructureContext & { change: Change },
 ): Promise<string> {
-  return "";
+  const { prompts, change } = context;
+  const [name, owner] = wordsOf(given.replace(/(?<=\w)[(<].*/s, "")).reverse();
+  if (name === undefined || given.length > MAX.nameChars) return prompt(prompts, "structure#not-a-name");
+  const codebase = await openCodebase(change, side, context);
+  const matches = groupBy((await findMentions(codebase, [name])).get(name) ?? [], ({ path }) => path);
+
+  const changed = change.files.slice(0, 100);
+  const standing = (path: string): number =>
+    codebase.relevance(path) * (1 + Math.max(0, ...changed.map((file) => nearness(file.path, path))));
+  const declaring = best(matches, MAX.declaringFiles, ([path, found]) => {
+    const lines = found.filter(({ text }) => mayDeclare(text, name));
+    const owned = owner !== undefined && (stemOf(path) === owner || lines.some(({ text }) => hasWord(text, owner)));
+    return lines.length > 0 ? standing(path) * (owned ? 4 : 1) : 0;
+  });
+  const files = await codebase.readAll([
+    ...declaring.map(([path]) => path),
+    ...best(matches.keys(), MAX.usingFiles, standing),
+  ]);
+
+  const page = new Page(prompts, MAX.bytes);
+  const outlines = new Map<CodeFile, Definition[]>();
+  for (const file of files) outlines.set(file, await codebase.outline(file));
+  const declared = [...outlines].flatMap(([file, all]) =>
+    all.filter((found) => found.name === name).map((definition) => ({ file, definition })),
+  );
+  let complete = files.length === matches.size;
+  for (const { file, definition } of best(declared, declared.length, (found) =>
+    owner !== undefined && found.definition.owner === owner ? 2 : 1,
+  )) {
+    const lines = page.fullness() < DEFINITIONS_SHARE ? definitionLines(file, definition) : [definition.line];
+    page.add({ file, relation: "definition", name: titleOf(definition), lines });
+  }
+  for (const [file, definitions] of outlines) {
+    // Checked against the redacted text, so that a secret can't be confirmed by guessing it.
+    const uses = (matches.get(file.path) ?? [])
+      .map(({ line }) => line)
+      .filter((line) => hasWord(file.lines[line - 1] ?? "", name) && !isImportLine(file, line))
+      .filter((line) => !definitions.some((found) => found.name === name && found.line === line));
+    const lines = new Set(uses.slice(0, MAX.usesAFile).flatMap((line) => useLines(file, definitions, line, 0)));
+    const fits = page.add({ file, relation: "caller", name, lines: [...lines] });
+    complete &&= fits && uses.length <= MAX.usesAFile;
+  }
+  if (page.files().length === 0) return prompt(prompts, "structure#unknown", { side });
+  const notes = [declared.length === 0 && "undeclared", !complete && "incomplete"].flatMap((note) =>
+    note ? [prompt(prompts, `structure#${note}`)] : [],
+  );
+  return [page.text(), ...notes].join("\n\n");
 }

@@ -1,0 +1,111 @@
+import { posix } from "node:path";
+import type { CodeFile } from "./codebase.js";
+import type { Import } from "./imports.js";
+import { familyOf } from "./languages.js";
+import { isCompound, type Reference } from "./lexer.js";
+import { type Modules, packageOf, standsFor } from "./modules.js";
+
+/** Where something is declared. */
+export interface Target {
+  path: string;
+  owner?: string;
+}
+
+const SELF = new Set(["this", "self", "Self", "cls", "super"]);
+/** Elsewhere, any file may name what any other declares. */
+const PACKAGED = new Set(["go", "java"]);
+
+/**
+ * How likely a reference is to mean a declaration of the same name, from 0 to 1. Imports and packages settle it where
+ * they can. A receiver's type is not known, so a member is judged by how well the file knows its owner.
+ */
+export function bindingOf(modules: Modules, from: CodeFile, reference: Reference, target: Target): number {
+  if (from.dialect.family !== familyOf(target.path)) return 0;
+  const statement = importOf(from, reference);
+  if (statement) {
+    const sure = throughImport(modules, from, statement, target);
+    // An imported object may be an instance of a class that lies elsewhere.
+    const instance =
+      reference.member && from.dialect.explicitImports && modules.resolve(from.path, statement.specifier).length > 0;
+    if (sure > 0 || !instance) return sure;
+  }
+  return reference.member ? asMember(modules, from, reference, target) : asBareName(modules, from, reference, target);
+}
+
+/** The import that brings in a reference's name, or the name before its dot. */
+export function importOf(from: CodeFile, { name, member, qualifier }: Reference): Import | undefined {
+  // A Go import names a package, and a variable often takes the same name.
+  const local = member ? qualifier : from.dialect.family === "go" ? undefined : name;
+  return local === undefined ? undefined : from.imports.find(({ names }) => names.includes(local));
+}
+
+export function imports(modules: Modules, from: CodeFile, path: string): boolean {
+  return from.imports.some(({ specifier }) => modules.resolve(from.path, specifier).includes(path));
+}
+
+function throughImport(modules: Modules, from: CodeFile, { specifier }: Import, { path, owner }: Target): number {
+  const entries = modules.resolve(from.path, specifier);
+  if (from.dialect.family === "go") return entries.includes(path) && owner === undefined ? 1 : 0;
+  if (entries.includes(path)) return 1;
+  if (entries.some((entry) => standsFor(entry, path))) return 0.8;
+  if (entries.length > 0) return owner === undefined ? 0.3 : 0;
+  // Imported by the name of a workspace's package, or of a package that is a folder.
+  const folders = posix.dirname(path).split("/");
+  const segments = specifier.split(/[^\w-]+/);
+  if (from.dialect.family === "java")
+    return `/${posix.dirname(path)}`.endsWith(`/${segments.slice(0, -1).join("/")}`) ? 0.9 : 0;
+  const name = segments.find((segment, index) => segment !== "" && !(index === 1 && specifier.startsWith("@"))) ?? "";
+  const folder = folders.findIndex((folder) => name === folder || name.replaceAll("_", "-").endsWith(`-${folder}`));
+  return /^(?:crate|super)$/.test(name) ||
+    (folder !== -1 && /^(?:packages|crates|libs|apps)$/.test(folders[folder - 1] ?? ""))
+    ? 0.7
+    : 0;
+}
+
+function asBareName(modules: Modules, from: CodeFile, { name, called }: Reference, target: Target): number {
+  const { family = "", explicitImports } = from.dialect;
+  const compound = isCompound(name);
+  if (target.owner !== undefined) {
+    // Where `this` must be written, a bare member is the key of a literal.
+    if (explicitImports || family === "go") return compound && !called && from.names(target.owner) ? 0.5 : 0;
+    if (from.path === target.path) return 1;
+    if (from.names(target.owner)) return compound ? 0.8 : called ? 0.5 : 0.3;
+    return compound && !PACKAGED.has(family) ? 0.5 : 0;
+  }
+  if (from.path === target.path) return 1;
+  if (explicitImports) {
+    const wildcard = from.imports.some(
+      ({ specifier }) => specifier.endsWith("*") && modules.resolve(from.path, specifier).includes(target.path),
+    );
+    // Scripts without imports share one global scope.
+    return wildcard ? 0.9 : compound && called && from.imports.length === 0 ? 0.4 : 0;
+  }
+  if (family === "go") return packageOf(from.path) === packageOf(target.path) ? 1 : 0;
+  if (sees(modules, from, target.path)) return compound || called || /^[A-Z]/.test(name) ? 0.9 : 0.3;
+  if (family === "java") return compound ? 0.3 : 0;
+  return compound ? 0.7 : called || /^[A-Z]/.test(name) ? 0.4 : 0;
+}
+
+function asMember(modules: Modules, from: CodeFile, { name, qualifier = "" }: Reference, target: Target): number {
+  const compound = isCompound(name);
+  const visible = sees(modules, from, target.path);
+  if (target.owner === undefined) {
+    if (from.dialect.family === "go") return 0;
+    if (qualifier !== "" && modules.resolve(from.path, qualifier).includes(target.path)) return 0.8;
+    return compound ? (visible ? 0.5 : 0.25) : 0;
+  }
+  if (SELF.has(qualifier) && from.path === target.path) return 1;
+  const [owner, receiver] = [target.owner, qualifier].map((word) => word.replaceAll("_", "").toLowerCase()) as [
+    string,
+    string,
+  ];
+  const alike = receiver.length > 2 && (owner.includes(receiver) || receiver.includes(owner));
+  const known = from.names(target.owner);
+  const inherited = SELF.has(qualifier) && known;
+  return Math.min(1, (compound ? 0.4 : 0) + (visible ? 0.15 : 0) + (known ? 0.2 : 0) + (alike || inherited ? 0.35 : 0));
+}
+
+function sees(modules: Modules, from: CodeFile, path: string): boolean {
+  const samePackage = !from.dialect.explicitImports && packageOf(from.path) === packageOf(path);
+  return from.path === path || samePackage || imports(modules, from, path);
+}

@@ -1,0 +1,117 @@
+import { setImmediate } from "node:timers/promises";
+import { type Change, commitOf, type Side } from "../../core/change.js";
+import type { Definition } from "../../core/parser.js";
+import { languageOf } from "../../core/paths.js";
+import type { Match, Search } from "../../core/repo.js";
+import type { Source, Sources } from "../../core/sources.js";
+import type { StructureContext } from "./context.js";
+import { type Import, importsIn } from "./imports.js";
+import { type Dialect, dialectOf, relevanceOf } from "./languages.js";
+import { codeOf, hasWord } from "./lexer.js";
+import { indexModules, type Modules } from "./modules.js";
+import { outlineByText } from "./outline.js";
+import { remember } from "./ranking.js";
+
+/** A larger file is data, or the output of a tool. */
+const MAX_FILE_CHARS = 1_000_000;
+/** What one trace gives to tree-sitter. Further files are outlined by their text, which is several times cheaper. */
+const MAX_PARSED_CHARS = 500_000;
+
+export interface CodeFile extends Source {
+  dialect: Dialect;
+  size: number;
+  /** The lines without their comments and strings. */
+  code: readonly string[];
+  imports: readonly Import[];
+  names(word: string): boolean;
+}
+
+/** One side of a change, as one trace sees it. */
+export interface Codebase {
+  modules: Modules;
+  /** 0 for a file that is withheld or says nothing about behaviour. */
+  relevance(path: string): number;
+  search(search: Search): Promise<Match[]>;
+  read(path: string, side?: Side): Promise<CodeFile | undefined>;
+  /** Those that can be read, in the order given. */
+  readAll(paths: Iterable<string>): Promise<CodeFile[]>;
+  /** Await each call before the next: the order decides which files the parser's allowance goes to. */
+  outline(file: CodeFile): Promise<Definition[]>;
+}
+
+/** The traces of a large change's parts, and the lookups of its reviewers, meet the same files again and again. */
+interface Memory {
+  modules: Map<string, Promise<Modules>>;
+  relevance: Map<string, number>;
+  files: Map<string, CodeFile>;
+  parsed: Map<CodeFile, Promise<Definition[] | undefined>>;
+  guessed: Map<CodeFile, Definition[]>;
+}
+
+const memories = new WeakMap<Sources, Memory>();
+
+export async function openCodebase(change: Change, side: Side, context: StructureContext): Promise<Codebase> {
+  const { repo, sources, parser } = context;
+  const commit = commitOf(change, side);
+  const memory = remember(memories, sources, (): Memory => {
+    return { modules: new Map(), relevance: new Map(), files: new Map(), parsed: new Map(), guessed: new Map() };
+  });
+  const outlines = new Map<CodeFile, Promise<Definition[]>>();
+  let allowance = MAX_PARSED_CHARS;
+
+  async function read(path: string, from: Side = side): Promise<CodeFile | undefined> {
+    const source = await sources.read(from, path);
+    if (typeof source === "string") return undefined;
+    const size = source.lines.reduce((sum, line) => sum + line.length + 1, 0);
+    if (size > MAX_FILE_CHARS) return undefined;
+    return remember(memory.files, `${source.blob}${path}`, () => codeFileOf(source, size));
+  }
+
+  async function outline(file: CodeFile): Promise<Definition[]> {
+    if (file.dialect.family === undefined) return [];
+    if (file.size <= allowance) {
+      allowance -= file.size;
+      // The model's reply is streaming in beside this work.
+      await setImmediate();
+      const parse = () => parser.definitions(languageOf(file.path) ?? "", `${file.lines.join("\n")}\n`);
+      const parsed = await remember(memory.parsed, file, parse);
+      if (parsed) return parsed;
+    }
+    return remember(memory.guessed, file, () => outlineByText(file.code));
+  }
+
+  return {
+    modules: await remember(memory.modules, commit, () => loadModules(change, side, context)),
+    relevance: (path) => remember(memory.relevance, path, () => (sources.withholds(path) ? 0 : relevanceOf(path))),
+    search: (search) => repo.search(commit, search),
+    read,
+    readAll: async (paths) =>
+      (await Promise.all([...new Set(paths)].map((path) => read(path)))).filter((file) => file !== undefined),
+    outline: (file) => remember(outlines, file, () => outline(file)),
+  };
+}
+
+async function loadModules(change: Change, side: Side, { repo, sources }: StructureContext): Promise<Modules> {
+  const [tree, goMod] = await Promise.all([repo.tree(commitOf(change, side)), sources.read(side, "go.mod")]);
+  // An import of a file that the change deletes or renames must still lead to it.
+  const former = change.files.flatMap(({ base }) => (base && !tree.has(base.path) ? [base.path] : []));
+  const goModule = typeof goMod === "string" ? undefined : /^module\s+(\S+)/m.exec(goMod.lines.join("\n"))?.[1];
+  return indexModules([...tree.keys(), ...former], goModule);
+}
+
+function codeFileOf(source: Source, size: number): CodeFile {
+  const dialect = dialectOf(source.path);
+  const text = source.lines.join("\n");
+  const code = dialect.family === undefined ? source.lines : codeOf(source.lines, dialect);
+  // An import in a comment or a string imports nothing.
+  const imports = importsIn(text, dialect).filter(
+    ({ line }) => dialect.family === "c" || /\S/.test(code[line - 1] ?? ""),
+  );
+  const named = new Map<string, boolean>();
+  const names = (word: string): boolean => remember(named, word, () => code.some((line) => hasWord(line, word)));
+  return { ...source, dialect, size, code, imports, names };
+}
+
+export function isImportLine({ imports }: CodeFile, line: number): boolean {
+  return imports.some((statement) => statement.line <= line && line <= statement.endLine);
+}

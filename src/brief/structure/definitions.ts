@@ -1,0 +1,149 @@
+import type { Definition } from "../../core/parser.js";
+import type { Match } from "../../core/repo.js";
+import { bindingOf, importOf } from "./binding.js";
+import type { Codebase, CodeFile } from "./codebase.js";
+import { definitionLines, type Lead } from "./lead.js";
+import { filesNaming, type Mentions } from "./mentions.js";
+import { nearness, stemOf } from "./modules.js";
+import { declarationOn } from "./outline.js";
+import { append, best, groupBy, remember, Tally } from "./ranking.js";
+import { type Use, usesOn } from "./uses.js";
+
+const MAX_FILES = 28;
+const MAX_FILES_A_NAME = 3;
+const FOLLOWED = { leads: 12, files: 8, weight: 0.6 };
+const KIND_WEIGHTS: Readonly<Record<Definition["kind"], number>> = { function: 1, type: 0.85, value: 0.75 };
+
+interface Declared {
+  file: CodeFile;
+  definition: Definition;
+}
+
+/** The definitions that changed code uses, in the changed files and beyond, and those that the best of them use. */
+export async function findDefinitions(
+  codebase: Codebase,
+  uses: Use[],
+  mentions: Mentions,
+  changed: CodeFile[],
+): Promise<Lead[]> {
+  const declaring = new Map<string, Match[]>();
+  const likely = new Tally<string>();
+  const own = new Set(changed.map(({ path }) => path));
+  for (const use of uses) {
+    const { name } = use.reference;
+    const matches = remember(declaring, name, () =>
+      (mentions.get(name) ?? []).filter(({ text }) => mayDeclare(text, name)),
+    );
+    const guesses = best(guessFiles(codebase, use, matches), MAX_FILES_A_NAME, ([, score]) => score);
+    for (const [rank, [path, score]] of guesses.entries())
+      if (!own.has(path)) likely.add(path, (use.weight * score) / (rank + 1));
+  }
+  const files = [...changed, ...(await codebase.readAll(likely.top(MAX_FILES)))];
+  const direct = bind(codebase, uses, await declarationsOf(codebase, files), mentions);
+  return [
+    ...direct,
+    ...(await follow(
+      codebase,
+      direct.filter(({ file }) => !own.has(file.path)),
+      mentions,
+    )),
+  ];
+}
+
+/** Judged on a line alone, and generously: the file's outline has the last word. */
+export function mayDeclare(text: string, name: string): boolean {
+  const line = text.slice(0, 200).trimStart();
+  // A field, or a method of an interface, starts with its name.
+  if (line.startsWith(name) && /^(?:\s+[\w*[]|\(.*\) [\w*[(]|\($|,?$)/.test(line.slice(name.length))) return true;
+  const before = line.slice(0, line.indexOf(name));
+  return !/=|[.(]$/.test(before) && declarationOn(line)?.name === name;
+}
+
+function guessFiles(codebase: Codebase, { from, reference }: Use, matches: Match[]): Map<string, number> {
+  const { modules } = codebase;
+  const scores = new Map<string, number>();
+  const statement = importOf(from, reference);
+  const entries = statement ? modules.resolve(from.path, statement.specifier) : [];
+  if (entries.length === 1) for (const path of entries) scores.set(path, codebase.relevance(path) * 0.9);
+  for (const { path, text } of matches) {
+    const declaration = declarationOn(text.slice(0, 200));
+    const owner =
+      declaration?.owner ??
+      (/^\s/.test(text) && (reference.member || from.dialect.family !== "go") && !statement ? stemOf(path) : undefined);
+    // An indented assignment is more often to a local variable than to a field.
+    const look = /^\s/.test(text) && (declaration?.kind ?? "value") === "value" ? 0.6 : 1;
+    const score = bindingOf(modules, from, reference, { path, owner }) * look * preference(codebase, from, path);
+    if (score > (scores.get(path) ?? 0)) scores.set(path, score);
+  }
+  return scores;
+}
+
+/** Between equally likely definitions: production code, then the nearest. */
+function preference(codebase: Codebase, from: CodeFile, path: string): number {
+  return (
+    Math.min(1, codebase.relevance(path) / (codebase.relevance(from.path) || 1)) *
+    (0.85 + 0.15 * nearness(from.path, path))
+  );
+}
+
+async function declarationsOf(codebase: Codebase, files: CodeFile[]): Promise<Map<string, Declared[]>> {
+  const declared = new Map<string, Declared[]>();
+  for (const file of files) {
+    for (const definition of await codebase.outline(file)) append(declared, definition.name, { file, definition });
+  }
+  return declared;
+}
+
+function bind(codebase: Codebase, uses: Use[], declared: Map<string, Declared[]>, mentions: Mentions): Lead[] {
+  return uses.flatMap(({ from, reference, weight, origin }) => {
+    const { name } = reference;
+    const rivals = (declared.get(name) ?? []).map(({ file, definition }) => {
+      const certainty = bindingOf(codebase.modules, from, reference, { path: file.path, owner: definition.owner });
+      // What a file declares for itself hides what others declare.
+      const shadows = certainty === 1 && file.path === from.path ? 2 : 1;
+      return { file, definition, certainty, rank: certainty * shadows * preference(codebase, from, file.path) };
+    });
+    const ranked = best(rivals, 4, ({ rank }) => rank);
+    const top = ranked[0]?.rank ?? 0;
+    const close = ranked.filter(({ rank }) => rank > top * 0.6);
+    if (close.length === 0) return [];
+    // What the whole repository uses is seldom what a change gets wrong.
+    const novelty = 0.55 + 0.45 / (1 + filesNaming(mentions, name).size / 25);
+    return close.map(
+      ({ file, definition, certainty, rank }, place): Lead => ({
+        file,
+        relation: "definition",
+        name,
+        line: definition.line,
+        lines: definitionLines(file, definition),
+        weight: weight * novelty * KIND_WEIGHTS[definition.kind] * (rank / top) * 0.8 ** place,
+        certainty,
+        origin,
+      }),
+    );
+  });
+}
+
+/** One step further, by imports alone: a short function often only hands the work on. */
+async function follow(codebase: Codebase, direct: Lead[], mentions: Mentions): Promise<Lead[]> {
+  const distinct = [...groupBy(direct, ({ file, line }) => `${line} ${file.path}`).values()];
+  const strength = ({ weight, certainty }: Lead): number => (certainty < 0.7 ? 0 : weight * certainty);
+  const leads = best(
+    distinct.flatMap((same) => best(same, 1, strength)),
+    FOLLOWED.leads,
+    strength,
+  );
+  const uses = leads.flatMap((lead) =>
+    usesOn(lead.origin, [
+      [lead.file, lead.lines.filter((line) => line >= lead.line), strength(lead) * FOLLOWED.weight],
+    ]).filter(({ reference }) => reference.called && reference.name !== lead.name),
+  );
+  const likely = new Tally<string>();
+  for (const use of uses)
+    for (const [path, score] of guessFiles(codebase, use, [])) likely.add(path, score * use.weight);
+  const files = await codebase.readAll([...leads.map(({ file }) => file.path), ...likely.top(FOLLOWED.files)]);
+  return bind(codebase, uses, await declarationsOf(codebase, files), mentions).map((lead) => ({
+    ...lead,
+    relation: "indirect",
+  }));
+}

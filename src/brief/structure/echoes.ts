@@ -1,0 +1,97 @@
+import { posix } from "node:path";
+import type { Match } from "../../core/repo.js";
+import type { Codebase } from "./codebase.js";
+import { dialectOf } from "./languages.js";
+import { type Lead, span, useLines } from "./lead.js";
+import { hasWord } from "./lexer.js";
+import type { Mentions } from "./mentions.js";
+import { nearness } from "./modules.js";
+import { best, groupBy, Tally } from "./ranking.js";
+
+/** Text that ties files together without any declaration: a setting, a route, a file's name, a rarely used call. */
+export interface Echo {
+  word: string;
+  weight: number;
+  origin: string;
+}
+
+const MAX_FILES = 12;
+const MAX_FILES_A_WORD = 3;
+/** A word that more files hold says nothing about any of them. */
+const MAX_SPREAD = 12;
+const OPENING_LINES = 20;
+
+/** Other places that spell a rare word of the change. `own` are the changed files, which cost nothing to read. */
+export async function findEchoes(
+  codebase: Codebase,
+  echoes: Echo[],
+  mentions: Mentions,
+  own: ReadonlySet<string>,
+): Promise<Lead[]> {
+  const places: (Echo & { matches: Match[] })[] = [];
+  const likely = new Tally<string>();
+  for (const echo of echoes) {
+    const files = groupBy(mentions.get(echo.word) ?? [], ({ path }) => path);
+    files.delete(echo.origin);
+    if (files.size > MAX_SPREAD) continue;
+    const weightOf = (path: string): number =>
+      (echo.weight * codebase.relevance(path) * (0.6 + 0.4 * nearness(echo.origin, path))) / files.size ** 0.3;
+    for (const [path, matches] of best(files, MAX_FILES_A_WORD, ([path]) => weightOf(path))) {
+      places.push({ ...echo, weight: weightOf(path), matches });
+      if (!own.has(path)) likely.add(path, weightOf(path));
+    }
+  }
+  const files = new Map((await codebase.readAll([...own, ...likely.top(MAX_FILES)])).map((file) => [file.path, file]));
+  return places.flatMap(({ word, weight, origin, matches }): Lead[] => {
+    const file = files.get(matches[0]?.path ?? "");
+    const line = matches.find((match) => hasWord(file?.lines[match.line - 1] ?? "", word))?.line;
+    if (!file || line === undefined) return [];
+    // Two programs may share a word by chance, whereas configuration names what a program reads.
+    const certainty =
+      file.dialect.bareKeys !== dialectOf(origin).bareKeys || word.endsWith(posix.basename(origin)) ? 0.8 : 0.45;
+    return [
+      {
+        file,
+        relation: "mention",
+        name: word,
+        line,
+        lines: useLines(file, [], line, 1),
+        weight: weight / certainty,
+        certainty,
+        origin,
+      },
+    ];
+  });
+}
+
+/** The files that changed lines name by their path, as a workflow does its script. */
+export async function findNamedFiles(codebase: Codebase, echoes: Echo[]): Promise<Lead[]> {
+  const named = echoes.flatMap((echo) => {
+    const paths = /\.\w+$/.test(echo.word) ? codebase.modules.named(echo.origin, echo.word) : [];
+    const [path] = paths;
+    const clear = paths.length === 1 || posix.dirname(path ?? "") === posix.dirname(echo.origin);
+    return path !== undefined && clear && path !== echo.origin ? [{ ...echo, path }] : [];
+  });
+  const leads: Lead[] = [];
+  for (const { word, weight, origin, path } of best(
+    named,
+    MAX_FILES,
+    (echo) => echo.weight * codebase.relevance(echo.path),
+  )) {
+    const file = await codebase.read(path);
+    const lines = file ? span(1, file.lines.length).filter((line) => /^\s*[^\s#]/.test(file.code[line - 1] ?? "")) : [];
+    const [line] = lines;
+    if (file && line)
+      leads.push({
+        file,
+        relation: "named",
+        name: word,
+        line,
+        lines: lines.slice(0, OPENING_LINES),
+        weight,
+        certainty: 0.9,
+        origin,
+      });
+  }
+  return leads;
+}

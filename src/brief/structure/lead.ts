@@ -1,0 +1,55 @@
+import type { Definition } from "../../core/parser.js";
+import type { CodeFile } from "./codebase.js";
+import { enclosing } from "./outline.js";
+
+/** Each is a section of the `structure` prompt. */
+export type Relation =
+  "enclosing" | "definition" | "indirect" | "caller" | "test" | "implementation" | "importer" | "mention" | "named";
+
+/** A place at the head that may matter to a change. */
+export interface Lead {
+  file: CodeFile;
+  relation: Relation;
+  /** The symbol or key that ties it to the change. */
+  name: string;
+  /** The one line that says most. */
+  line: number;
+  /** The lines worth showing, in order. */
+  lines: number[];
+  /** How much a reviewer would want it, if the tie is real. About 1 at most. */
+  weight: number;
+  /** How likely the tie is to be real. */
+  certainty: number;
+  /** The changed file that it bears on. */
+  origin: string;
+}
+
+const MAX_BODY_LINES = 30;
+const MAX_TYPE_LINES = 14;
+const MAX_COMMENT_LINES = 4;
+
+export function span(from: number, to: number): number[] {
+  return Array.from({ length: Math.max(0, to - from + 1) }, (_, offset) => from + offset);
+}
+
+/** A definition with the end of its comment. Of a long one, the start. */
+export function definitionLines({ lines, code }: CodeFile, { kind, line, endLine }: Definition): number[] {
+  const describes = (at: number): boolean =>
+    /\S/.test(lines[at - 1] ?? "") && /^\s*(?:$|@|#\[)/.test(code[at - 1] ?? "");
+  let from = line;
+  while (line - from < MAX_COMMENT_LINES && describes(from - 1)) from--;
+  const limit = kind === "function" ? MAX_BODY_LINES : MAX_TYPE_LINES;
+  if (endLine - line < limit) return span(from, endLine);
+  // Comments and documentation strings would crowd out the code.
+  const body = span(line, Math.min(endLine, line + limit * 4)).filter((at) => /[^\s"]/.test(code[at - 1] ?? ""));
+  return [...span(from, line - 1), ...body.slice(0, body.length <= limit ? limit : Math.ceil(limit * 0.6))];
+}
+
+/** A line with what leads up to it and what becomes of its result, under the first line of its function. */
+export function useLines(file: CodeFile, definitions: readonly Definition[], line: number, reach = 2): number[] {
+  const outer = enclosing(definitions, line);
+  const from = Math.max(outer?.line ?? 1, line - reach);
+  const to = Math.min(outer?.endLine ?? file.lines.length, line + reach * 2);
+  const title = outer && span(outer.line, outer.bodyLine).find((at) => file.code[at - 1]?.includes(outer.name));
+  return [...(title !== undefined && title < from ? [title] : []), ...span(from, to)];
+}

@@ -1,0 +1,103 @@
+import type { Dialect } from "./languages.js";
+
+/** Longer lines are minified or data. Cutting them also bounds every pattern that runs on a line. */
+const MAX_LINE_CHARS = 300;
+
+/** Letters beyond ASCII are taken by range: Unicode classes make the hottest pattern here several times slower. */
+const NAME = /(?<![\w\u00c0-\u1fff\u3040-\ud7ff])[A-Za-z_\u00c0-\u1fff\u3040-\ud7ff][\w\u00c0-\u1fff\u3040-\ud7ff]*/g;
+const MEMBER_ACCESS = /(?:(?<!\.)\.|->|::)$/;
+const CALL = /(?:<[^()]*>|!)?\(/y;
+
+const KEYWORDS = new Set(
+  `abstract and any as assert async await bool boolean break byte case catch char class const constructor continue def
+  default defer del do double elif else end enum err error except export extends false False final finally float fn for
+  from fun func function go if impl implements import in init instanceof int int32 int64 interface internal is lambda len
+  let long loop match mod mut namespace new nil None not null number object Object of or Override override package pass
+  private protected pub public raise range readonly REDACTED require return self Self static str string String struct
+  super switch then this throw throws trait true True try type typeof undefined unless use using val var void when where
+  while with yield __init__ __name__ __main__`.split(/\s+/),
+);
+
+export interface Reference {
+  name: string;
+  /** True after `.`, `->` or `::`. */
+  member: boolean;
+  /** The name before that, where there is one. */
+  qualifier?: string;
+  called: boolean;
+}
+
+export function isKeyword(word: string): boolean {
+  return KEYWORDS.has(word);
+}
+
+/** A name of several words is seldom shared by chance; `parse` or `Config` often is. */
+export function isCompound(name: string): boolean {
+  return name.length >= 6 && /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_.:/-]+[A-Za-z]/.test(name);
+}
+
+/** The lines with comments and the insides of strings removed. Line numbers and indentation stay. */
+export function codeOf(lines: readonly string[], dialect: Dialect): string[] {
+  const comment = dialect.hashComments ? String.raw`(?<![$\w{])#[^\n]*` : String.raw`\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)`;
+  const single = dialect.characterQuotes ? String.raw`'\\?[^\n]'` : String.raw`'''[^]*?'''|'(?:\\.|[^'\\\n])*'`;
+  const inert = new RegExp(String.raw`${comment}|"""[^]*?"""|"(?:\\.|[^"\\\n])*"|${single}|\`[^\`]*\``, "g");
+  return lines
+    .map(clip)
+    .join("\n")
+    .replace(inert, (text) => {
+      if (/^[#/]/.test(text)) return text.replace(/[^\n]+/g, "");
+      // What a template interpolates is code.
+      return `"${text.replace(/[$#](\{[^{}\n]*\})|[^\n$#]+|[$#]/g, (_, code?: string) => code ?? "")}`;
+    })
+    .split("\n");
+}
+
+/** Keeps the end of a long line too, where a string or a comment is likely to close. */
+function clip(line: string): string {
+  return line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)} ${line.slice(-8)}` : line;
+}
+
+export function referencesOn(code: string): Reference[] {
+  const references: Reference[] = [];
+  let previous = { name: "", end: 0 };
+  for (const { 0: name, index } of code.matchAll(NAME)) {
+    const gap = code.slice(previous.end, index);
+    const end = index + name.length;
+    if (name.length > 1 && !isKeyword(name)) {
+      const member = MEMBER_ACCESS.test(gap);
+      const qualifier = member && previous.name && /^[?!&]*(?:\.|->|::)$/.test(gap) ? previous.name : undefined;
+      CALL.lastIndex = end;
+      // A tag and a decorator run what they name.
+      references.push({ name, member, qualifier, called: CALL.test(code) || /(?:\W<|@)$/.test(gap) });
+    }
+    previous = { name, end };
+  }
+  return references;
+}
+
+/** The references to one name on a line. */
+export function referencesTo(name: string, code: string): Reference[] {
+  return code.includes(name) ? referencesOn(code).filter((reference) => reference.name === name) : [];
+}
+
+export function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test(`${text[at - 1] ?? ""}${text[at + word.length] ?? ""}`)) return true;
+  }
+  return false;
+}
+
+export function wordsOf(text: string): string[] {
+  return text.match(NAME) ?? [];
+}
+
+/** Strings that other files may have to spell alike: settings, variables, routes, events, file names. */
+export function keysOn(line: string, dialect: Dialect): string[] {
+  const text = line.slice(0, MAX_LINE_CHARS);
+  const keys = dialect.bareKeys
+    ? (text.replace(/(?:^|\s)#.*|\w+:\/\/\S+/g, "").match(/[A-Za-z_][\w./-]*\w/g) ?? [])
+    : [...text.matchAll(/["'`]\W{0,2}(\w[\w./:-]*\w)\W?["'`]|\benv\.([A-Z]\w+)/g)].map(
+        ([, quoted, variable]) => quoted ?? variable ?? "",
+      );
+  return keys.filter((key) => isCompound(key) && key.length <= 80 && !key.includes("://"));
+}

@@ -1,0 +1,58 @@
+import type { Match } from "../../core/repo.js";
+import type { Codebase } from "./codebase.js";
+import { append, groupBy } from "./ranking.js";
+
+const MAX_MATCHES = 12_000;
+/** When a search is cut short, words with more than this share of its matches are what flooded it. */
+const FLOOD_SHARE = 0.01;
+const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|$)|#(?:\s|$))/;
+const TOKEN = /[\w\u00c0-\u1fff\u3040-\ud7ff]+/g;
+
+/** The lines that hold each word. Their text is not redacted: it may steer a choice, but must never be shown. */
+export type Mentions = ReadonlyMap<string, readonly Match[]>;
+
+/** One search for all the words. `paths` narrows it, and `home` is where to look for words that flood it. */
+export async function findMentions(
+  codebase: Codebase,
+  words: Iterable<string>,
+  { paths, home = [] }: { paths?: string[]; home?: string[] } = {},
+): Promise<Mentions> {
+  const all = [...new Set(words)];
+  const first = await lookUp(codebase, all, paths);
+  if (!first.cut) return first.mentions;
+  // Git stopped partway through the alphabet of paths, so the rare words may be missing their only matches.
+  const floods = (word: string): boolean => (first.mentions.get(word)?.length ?? 0) > MAX_MATCHES * FLOOD_SHARE;
+  const [rare, common] = await Promise.all([
+    lookUp(
+      codebase,
+      all.filter((word) => !floods(word)),
+      paths,
+    ),
+    lookUp(codebase, all.filter(floods), home),
+  ]);
+  return new Map([...first.mentions, ...rare.mentions, ...common.mentions]);
+}
+
+async function lookUp(
+  codebase: Codebase,
+  words: string[],
+  paths?: string[],
+): Promise<{ mentions: Mentions; cut: boolean }> {
+  const mentions = new Map<string, Match[]>();
+  if (words.length === 0 || paths?.length === 0) return { mentions, cut: false };
+  const matches = await codebase.search({ patterns: words, syntax: "word", paths, limit: MAX_MATCHES });
+  const byFirstToken = groupBy(words, (word) => word.match(TOKEN)?.[0]);
+  for (const match of matches) {
+    if (codebase.relevance(match.path) === 0 || COMMENT.test(match.text)) continue;
+    for (const token of match.text.match(TOKEN) ?? []) {
+      for (const word of byFirstToken.get(token) ?? []) {
+        if (match.text.includes(word) && mentions.get(word)?.at(-1) !== match) append(mentions, word, match);
+      }
+    }
+  }
+  return { mentions, cut: matches.length >= MAX_MATCHES };
+}
+
+export function filesNaming(mentions: Mentions, word: string): Set<string> {
+  return new Set(mentions.get(word)?.map(({ path }) => path));
+}

@@ -1,0 +1,99 @@
+import type { Definition } from "../../core/parser.js";
+import { isKeyword } from "./lexer.js";
+
+type Declaration = Pick<Definition, "name" | "kind" | "owner">;
+
+const MODIFIERS = String.raw`^\s*(?:(?:@?[a-z]+|@\w+)(?:\([\w ]*\))?\s+)*`;
+const STATEMENT = /^\s*(?:return|throw|new|else|await|yield|case|if|for|while|import|from|use|defer|go|assert|raise)\b/;
+
+/** The shapes that declarations take in most languages. The first that fits wins. */
+const SHAPES: readonly [Definition["kind"], RegExp][] = [
+  ["function", /^func \((?:\w+ )?\*?(?<owner>\w+)[^)]*\) (?<name>\w+)/],
+  [
+    "type",
+    new RegExp(
+      String.raw`${MODIFIERS}(?:class|interface|struct|enum|trait|object|module|defmodule|record|protocol|extension|type|typealias|message|service|impl(?:<[^>]*>)?(?: \S+ for)?)\s+(?:\w+(?:::|\.))*(?<name>\w+)\s*(?:$|[{(<[:=]|(?:extends|implements|struct|interface|func|do|with|where)\b|\w+$)`,
+    ),
+  ],
+  [
+    "function",
+    new RegExp(
+      String.raw`${MODIFIERS}(?:def|defp|fun|func|fn|function\*?|sub|rpc)\s+(?:<[^>]*>\s*)?(?:[\w<>?]+[.:])*(?<name>\w+)`,
+    ),
+  ],
+  ["function", /^\s*(?:export )?(?:const|let) (?<name>\w+)[^=]*= (?:async )?(?:function\b|\(.*(?:=>|\($))/],
+  [
+    "value",
+    new RegExp(String.raw`${MODIFIERS}(?:const|val|var|let)\s+(?<name>\w+)\s*(?:$|[:=]|by\b|[\w*[\].]+(?: =|$))`),
+  ],
+  ["value", /^\s*#\s*define\s+(?<name>\w+)/],
+  ["function", /^\s*(?:[\w@][\w.:<>[\],?]*[\s*&]+)+(?:(?<owner>\w+)::)?(?<name>\w+)\s*\(/],
+  ["function", /^\s*(?<name>\w+)(?:<[^>]*>)?\s*\([^()]*\)\s*(?::[^{]+)?\{\s*$/],
+  ["value", /^\s*(?:[\w@][\w.:<>[\],?]*[\s*&]+)*\$?(?<name>\w+)(?:\[\w*\])?\??\s*(?:=(?![=>])|:(?![:=])|;|\{ get)/],
+];
+
+/** What a line declares if it lies outside any function, judged by its look alone. */
+export function declarationOn(code: string): Declaration | undefined {
+  if (STATEMENT.test(code)) return undefined;
+  for (const [kind, shape] of SHAPES) {
+    const { name, owner } = shape.exec(code)?.groups ?? {};
+    if (name !== undefined && !isKeyword(name)) return { name, kind, owner };
+  }
+  return undefined;
+}
+
+/** Definitions by the look and indentation of lines, for text that no grammar reads. */
+export function outlineByText(code: readonly string[]): Definition[] {
+  const definitions: Definition[] = [];
+  let types: Definition[] = [];
+  for (let line = 1; line <= code.length; line++) {
+    const declaration = declarationOn(code[line - 1] ?? "");
+    if (declaration === undefined) continue;
+    const bodyLine = signatureEnd(code, line);
+    const endLine = blockEnd(code, line, bodyLine);
+    types = types.filter((type) => type.endLine >= line);
+    const definition = { ...declaration, owner: declaration.owner ?? types.at(-1)?.name, line, bodyLine, endLine };
+    definitions.push(definition);
+    if (declaration.kind === "type") types.push(definition);
+    else line = endLine;
+  }
+  return definitions;
+}
+
+const MAX_SIGNATURE_LINES = 30;
+
+function signatureEnd(code: readonly string[], start: number): number {
+  let open = 0;
+  for (const [offset, text] of code.slice(start - 1, start + MAX_SIGNATURE_LINES).entries()) {
+    open += text.split("(").length - text.split(")").length;
+    if (open <= 0) return start + offset;
+  }
+  return start;
+}
+
+function blockEnd(code: readonly string[], start: number, bodyLine: number): number {
+  const depth = indentOf(code[start - 1] ?? "");
+  let end = bodyLine;
+  for (let line = bodyLine + 1; line <= code.length; line++) {
+    const text = code[line - 1] ?? "";
+    // Blank lines, labels, directives and the ends of long strings ignore indentation.
+    if (/^(?:\s*$|["#]|\w+:$)/.test(text)) continue;
+    const indent = indentOf(text);
+    if (indent > depth || (indent === depth && /^\s*(?:\{|[)\]].*[{:]$|rescue\b|ensure\b)/.test(text))) end = line;
+    else return indent === depth && /^\s*(?:[}\])]|end\b)/.test(text) ? line : end;
+  }
+  return end;
+}
+
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
+
+/** The innermost definition that holds a line. */
+export function enclosing(definitions: readonly Definition[], line: number): Definition | undefined {
+  return definitions.findLast((definition) => definition.line <= line && line <= definition.endLine);
+}
+
+export function titleOf({ owner, name }: Definition): string {
+  return owner === undefined ? name : `${owner}.${name}`;
+}

@@ -1,0 +1,60 @@
+import type { Lead } from "./lead.js";
+import type { Page } from "./page.js";
+import { best, combined, groupBy } from "./ranking.js";
+
+/** Every token is billed, so the score that an excerpt needs rises from `floor` by `rise` as the budget fills. */
+const BAR = { floor: 0.17, rise: 0.3 };
+/** A long excerpt has to earn its length. One of `usualBytes` is taken at its score. */
+const LENGTH = { usualBytes: 500, power: 0.25 };
+/** What is left of a score for each excerpt already taken from the same file, or for the same reason. */
+const REPEAT = { file: 0.8, reason: 0.7 };
+const POINTERS = { count: 16, floor: 0.13 };
+const MAX_CANDIDATES = 300;
+
+interface Candidate {
+  lead: Lead;
+  score: number;
+  /** The score for its length, after what has been taken. */
+  merit: number;
+}
+
+/** Puts the best leads on the page in full, then one line each for the next best files. */
+export function select(leads: readonly Lead[], page: Page): void {
+  const strength = ({ weight, certainty }: Lead): number => weight * certainty;
+  const places = groupBy(leads, ({ file, line }) => `${line} ${file.path}`);
+  const candidates = [...places.values()].flatMap((same) =>
+    best(same, 1, strength).map((lead) => ({ lead, score: combined(same.map(strength)) })),
+  );
+  const waiting: Candidate[] = best(candidates, MAX_CANDIDATES, ({ lead, score }) => (page.adds(lead) ? score : 0)).map(
+    ({ lead, score }) => ({
+      lead,
+      score,
+      merit: score * Math.min(1.15, (LENGTH.usualBytes / page.costOf(lead)) ** LENGTH.power),
+    }),
+  );
+
+  const passed: Candidate[] = [];
+  while (waiting.length > 0) {
+    const next = waiting.reduce((a, b) => (b.merit > a.merit ? b : a));
+    if (next.merit < BAR.floor + BAR.rise * page.fullness()) break;
+    waiting.splice(waiting.indexOf(next), 1);
+    if (!page.adds(next.lead)) continue;
+    if (!page.add(next.lead)) passed.push(next);
+    else for (const other of waiting) other.merit *= discount(next.lead, other.lead);
+  }
+
+  const unseen = groupBy(
+    [...passed, ...waiting].filter(({ lead }) => !page.has(lead.file.path)),
+    ({ lead }) => lead.file.path,
+  );
+  const worth = (group: Candidate[]): number => combined(group.map(({ score, merit }) => Math.sqrt(score * merit)));
+  for (const group of best(unseen.values(), POINTERS.count, worth)) {
+    const [{ lead }] = group as [Candidate];
+    if (worth(group) >= POINTERS.floor) page.add({ ...lead, lines: [lead.line] });
+  }
+}
+
+function discount(taken: Lead, other: Lead): number {
+  const sameReason = taken.name === other.name && taken.relation === other.relation;
+  return (taken.file === other.file ? REPEAT.file : 1) * (sameReason ? REPEAT.reason : 1);
+}

@@ -1,0 +1,57 @@
+import { pathLabel } from "../../agent/quoting.js";
+import { type Prompts, prompt } from "../../core/prompts.js";
+import { titleOf } from "./outline.js";
+import { oneLine } from "./page.js";
+import type { Edit, Touched } from "./symbols.js";
+
+/** Which definitions the hunks lie in, and which signatures changed or went, in at most `capacity` bytes. */
+export function summarise(prompts: Prompts, edits: readonly Edit[], capacity: number): string[] {
+  const contracts = edits.flatMap(({ changed, symbols }) =>
+    // The diff says that a file is deleted more briefly than a list of all that it held.
+    changed.kind === "deleted" || changed.role === "test"
+      ? []
+      : symbols
+          .filter((symbol) => symbol.before !== undefined && !isPartOfRemoved(symbol, symbols))
+          .map((symbol) => contractRow(prompts, symbol)),
+  );
+  const places = edits.flatMap(({ changed, symbols }) => {
+    const edited = symbols.filter(({ edit }) => edit === "body" || edit === "signature");
+    const titles = edited.map(({ definition }) => `${titleOf(definition)} ${definition.line}-${definition.endLine}`);
+    return titles.length > 0 ? [`- ${pathLabel(changed.path)}: ${titles.join(", ")}`] : [];
+  });
+  return [
+    section(prompts, "places", places, capacity * 0.4),
+    section(prompts, "contracts", contracts, capacity * 0.6),
+  ].filter(Boolean);
+}
+
+function isPartOfRemoved({ definition }: Touched, symbols: readonly Touched[]): boolean {
+  return symbols.some(
+    (other) =>
+      other.edit === "removed" && other.definition.kind !== "function" && other.definition.name === definition.owner,
+  );
+}
+
+function contractRow(prompts: Prompts, { file, definition, edit, before = "" }: Touched): string {
+  const values = {
+    path: pathLabel(file.path),
+    line: definition.line,
+    name: titleOf(definition),
+    before: oneLine(before),
+  };
+  return prompt(prompts, `structure#${edit}`, values);
+}
+
+function section(prompts: Prompts, name: string, rows: string[], capacity: number): string {
+  const show = (kept: string[]): string => prompt(prompts, `structure#${name}`, { rows: kept.join("\n") });
+  const more = (count: number): string => prompt(prompts, "structure#more", { count });
+  let room = capacity - Buffer.byteLength(show([more(rows.length)]));
+  const kept = rows.filter((row) => {
+    const size = Buffer.byteLength(row) + 1;
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+  if (kept.length === 0) return "";
+  return show(kept.length < rows.length ? [...kept, more(rows.length - kept.length)] : kept);
+}
