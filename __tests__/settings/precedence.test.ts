@@ -34,6 +34,15 @@ describe("inputs and flags", () => {
     },
   );
 
+  it("take Anthropic's variables only for Anthropic", () => {
+    const env = { ANTHROPIC_BASE_URL: "https://gateway.example", ANTHROPIC_API_KEY: "key", GITHUB_TOKEN: "token" };
+    expect(given("command", { provider: "Bedrock" }, env).values).toEqual({
+      provider: "bedrock",
+      "github-token": "token",
+    });
+    expect(given("command", {}, env).values).toHaveProperty("base-url", env.ANTHROPIC_BASE_URL);
+  });
+
   it("read headers and prices", () => {
     const { values } = given("command", {
       headers: "X-Team: a #1\nX-Route: b:c",

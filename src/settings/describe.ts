@@ -23,7 +23,7 @@ export function describeSettings(host: Host): Described[] {
   const defaults = defaultSettings(host);
   const { properties = {} } = z.toJSONSchema(settingsSchema, { target: "draft-7" });
   return SETTING_NAMES.map((name) => {
-    const schema: Described["schema"] = Object.assign({}, properties[name], { default: defaults[name] });
+    const schema = { ...(properties[name] as Described["schema"]), default: defaults[name] };
     const choices = schema.enum ? ` One of ${either(schema.enum.map(String))}.` : "";
     return { name, help: `${schema.description}${choices}`, inFile: name in teamSettings, schema };
   });

@@ -22,11 +22,11 @@ export async function committedFile(repo: Repo, commit: ObjectId): Promise<Setti
   return decoded(entry.path, bytes);
 }
 
-export async function diskFile(path: string): Promise<SettingsFile> {
+export async function diskFile(path: string, name = path): Promise<SettingsFile> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new UserError(`config: can't read ${path} (${messageOf(error)}). Give the path of a settings file.`);
   });
-  return decoded(path, bytes);
+  return decoded(name, bytes);
 }
 
 function decoded(name: string, bytes: Uint8Array): SettingsFile {

@@ -20,9 +20,11 @@ const VARIABLES: Partial<Record<SettingName, string>> = {
 export function readGiven(host: Host, typed: (name: SettingName) => string | undefined, env: NodeJS.ProcessEnv): Given {
   const given: Given = { host, values: {}, origins: {} };
   const problems: string[] = [];
+  // An Anthropic gateway that happens to be in the environment must not be sent another provider's credentials.
+  const isDirect = settingsSchema.shape.provider.safeParse(typed("provider")?.trim() || undefined).data === "anthropic";
   for (const name of SETTING_NAMES) {
     const own = typed(name)?.trim();
-    const variable = VARIABLES[name];
+    const variable = isDirect || name === "github-token" ? VARIABLES[name] : undefined;
     const text = own || (variable && env[variable]?.trim());
     if (!text) continue;
     const origin = own ? (host === "action" ? `input ${name}` : `--${name}`) : String(variable);

@@ -26,3 +26,9 @@ export async function createEngine(settings: Settings, options: EngineOptions): 
   const caller = "unavailable" in model ? model : createCaller({ model, pricing, maxCost, signal });
   return { repo, parser: createParser(assetsDir), secrets, prompts: loadPrompts(), pricing, caller, signal, progress };
 }
+
+/** Starts on the libraries that `createEngine` is likely to need, before the settings file has been read. */
+export async function preloadEngine(given: Partial<Settings>): Promise<void> {
+  if (given.model === "none" || given["anthropic-api-key"] === undefined) return;
+  await Promise.all([import("@anthropic-ai/sdk/client"), import("@pydantic/genai-prices")]);
+}
