@@ -1,0 +1,96 @@
+import { describe, expect, it } from "vitest";
+import { callTool, findings, submit } from "../support/messages-script.js";
+import { changed, usePipeline } from "../support/pipeline.js";
+
+const { run } = usePipeline();
+const TOKEN = ["ghp", "Zq8Lw3Rt5Yb7Nc1Vx9Km2Hs4Df6Gj0PaUe3T"].join("_");
+const sample = () =>
+  changed(
+    {
+      "lib/total.js": "export function total(items) {\n  return items.length;\n}\n",
+      "lib/client.js": `const token = "${TOKEN}";\n`,
+      ".env": "MODE=hidden-value\n",
+      "private/plan.js": "hidden-value\n",
+      "app.js": "before();\n",
+    },
+    { "app.js": "after();\n" },
+    "Call after",
+  );
+
+async function answersTo(...calls: [string, object][]) {
+  const reading = { calls: calls.map(([name, input]) => ({ name, input })) };
+  const result = await run(sample(), {
+    script: { "lane:": [reading, findings()] },
+    settings: { lanes: "security", ignore: "private/" },
+  });
+  expect(result.verdict).toBe("pass");
+  return result.requests.filter(({ step }) => step === "lane:security")[1].results;
+}
+
+describe("the read-only tools", () => {
+  it("read, search, list, trace and look up", async () => {
+    const answers = await answersTo(
+      ["read_file", { path: "./lib/total.js", startLine: 2, endLine: 2 }],
+      ["read_file", { path: "app.js", side: "base", startLine: null }],
+      ["search", { pattern: "items.length" }],
+      ["list_files", { path: "lib/" }],
+      ["history", { path: "app.js", startLine: 1 }],
+      ["find_symbol", { name: "total" }],
+    );
+    expect(answers.map(({ text }) => text)).toEqual([
+      "Lines 2-2 of 3:\n2|  return items.length;",
+      "Lines 1-1 of 1:\n1|before();",
+      expect.stringMatching(/^lib\/total\.js:2\|return items\.length;/),
+      "lib/client.js\nlib/total.js",
+      expect.stringMatching(/^1\|\w{10} \S+ Call after/),
+      expect.stringContaining("export function total(items)"),
+    ]);
+  });
+
+  it("show no secret, `.env` file or ignored file, nor let one be guessed", async () => {
+    const answers = await answersTo(
+      ["read_file", { path: "lib/client.js" }],
+      ["read_file", { path: ".env" }],
+      ["read_file", { path: "private/plan.js" }],
+      ["search", { pattern: "hidden" }],
+      ["search", { pattern: TOKEN.slice(0, 8) }],
+      ["list_files", {}],
+    );
+    expect(answers[0].text).toContain("[REDACTED]");
+    expect(answers.slice(3, 5).map(({ text }) => text)).toEqual(["Nothing found.", "Nothing found."]);
+    expect(JSON.stringify(answers)).not.toMatch(/hidden-value|ghp_|private\//);
+  });
+
+  it("answer a mistake with an error that the model can act on", async () => {
+    const answers = await answersTo(
+      ["read_file", { path: "../outside.js" }],
+      ["read_file", { file: "app.js" }],
+      ["search", { pattern: "(", regex: true }],
+      ["submit_verdict", {}],
+    );
+    expect(answers.map(({ isError }) => isError)).toEqual([true, true, true, true]);
+    expect(answers[3].text).toContain("submit_findings");
+  });
+});
+
+describe("the tool loop", () => {
+  const settings = { lanes: "security" };
+
+  it("ends when a model never stops reading, and caches each turn on the way", async () => {
+    const result = await run(sample(), { settings, script: { "lane:": callTool("read_file", { path: "app.js" }) } });
+    const turns = result.requests.filter(({ step }) => step === "lane:security");
+    expect(result.verdict).toBe("incomplete");
+    expect(turns).toHaveLength(23);
+    const read = turns.slice(1).map(({ usage }) => usage.cache_read_input_tokens);
+    expect(read.filter((tokens, index) => index > 0 && tokens <= read[index - 1])).toEqual([]);
+  });
+
+  it("tells the model what is wrong with an answer, and takes the next", async () => {
+    const result = await run(sample(), {
+      settings,
+      script: { "lane:": [submit({ findings: [{ path: "app.js" }] }), findings()] },
+    });
+    expect(result.verdict).toBe("pass");
+    expect(result.requests.filter(({ step }) => step === "lane:security")[1].results[0].text).toContain("priority");
+  });
+});

@@ -1,0 +1,143 @@
+import { describe, expect, it } from "vitest";
+import { findings, httpError, verdict, verifyAll } from "../support/messages-script.js";
+import { changed, claim, usePipeline } from "../support/pipeline.js";
+
+const { run } = usePipeline();
+const BAD = "start();\neval(input);\n";
+const GUARDED = "start();\nassertLiteral(input);\neval(input);\n";
+const EVAL = claim("app.js", 2, "eval(input);");
+const cites = (status, path, quote) => ({ "verify:": verdict(status, { evidence: [{ path, line: 1, quote }] }) });
+const guard = cites("rejected", "app.js", "assertLiteral(input);");
+
+async function opened(raised = EVAL) {
+  const repo = changed({}, { "app.js": BAD, "other.js": "other();\n" });
+  const first = await run(repo, { script: { "lane:security": findings(raised), ...verifyAll } });
+  let earlier = first.receipt;
+  const push = async (files, script = {}, rest = {}) => {
+    repo.commit(files);
+    const result = await run(repo, { earlier, script, ...rest });
+    earlier = result.receipt;
+    return result;
+  };
+  return { push, id: first.findings[0].id };
+}
+
+describe("an open blocker", () => {
+  it.each([
+    ["doubt", { "verify:": verdict("unconfirmed") }],
+    ["a rejection that cites nothing", { "verify:": verdict("rejected", { evidence: [] }) }],
+    ["a rejection that cites invented code", guard],
+    ["a second opinion on the same code", cites("rejected", "app.js", "start();")],
+    ["a lower priority", { "verify:": verdict("verified", { priority: "P3", evidence: [] }) }],
+    ["an outage", { "verify:": httpError(400) }],
+  ])("is verified again on new content, and outlasts %s", async (_, script) => {
+    const { push, id } = await opened();
+    const next = await push({ "other.js": "other(1);\n" }, script);
+    expect(next).toMatchObject({ verdict: "blocked", findings: [{ id, status: "verified" }] });
+    expect(next.asked).toContain("verify");
+  });
+
+  it("can't be rolled again by a re-run after doubt", async () => {
+    const { push } = await opened();
+    await push({ "app.js": GUARDED }, { "verify:": verdict("unconfirmed") });
+    expect(await push({}, guard)).toMatchObject({ verdict: "blocked", requests: [] });
+    expect((await push({}, guard, { full: true })).verdict).toBe("pass");
+  });
+
+  it("is fixed by cited new code, and comes back with the old code", async () => {
+    const { push, id } = await opened();
+    expect(await push({ "app.js": GUARDED }, guard)).toMatchObject({
+      verdict: "pass",
+      findings: [{ id, status: "fixed" }],
+    });
+    expect(await push({ "app.js": BAD })).toMatchObject({ verdict: "blocked", findings: [{ id, status: "verified" }] });
+  });
+
+  it("is judged anew when its fix is removed along with other edits", async () => {
+    const { push } = await opened();
+    await push({ "app.js": GUARDED }, guard);
+    expect(
+      (await push({ "app.js": `${BAD}end();\n` }, { "verify:": verdict("verified", { priority: "P0" }) })).verdict,
+    ).toBe("blocked");
+  });
+
+  it("can be fixed from another file", async () => {
+    const { push } = await opened();
+    expect(
+      (await push({ "other.js": "freeze(input);\n" }, cites("rejected", "other.js", "freeze(input);"))).verdict,
+    ).toBe("pass");
+  });
+
+  it("clears without a verifier when it leaves the change", async () => {
+    const { push } = await opened();
+    expect(await push({ "app.js": null })).toMatchObject({
+      verdict: "pass",
+      requests: [],
+      findings: [{ status: "fixed" }],
+    });
+  });
+
+  it("follows its code to another line and another file", async () => {
+    const { push, id } = await opened();
+    const next = await push({ "app.js": null, "moved.js": `// Moved.\n${BAD}` }, { "verify:": verdict("unconfirmed") });
+    expect(next).toMatchObject({ verdict: "blocked", findings: [{ id, path: "moved.js", line: 3 }] });
+  });
+
+  it("takes in a rewording of itself", async () => {
+    const { push, id } = await opened();
+    const reworded = findings({ ...EVAL, title: "Code injection", category: "correctness" });
+    const next = await push({ "app.js": `${BAD}end();\n` }, { "lane:": reworded, ...verifyAll });
+    expect(next.findings).toMatchObject([{ id, title: EVAL.title }]);
+    expect(next.first("lane:security").text).toContain(`app.js:2 ${EVAL.title}`);
+  });
+});
+
+describe("another open finding", () => {
+  it("is verified again only when its evidence changes", async () => {
+    const { push } = await opened({ ...EVAL, priority: "P2" });
+    expect((await push({ "other.js": "other(1);\n" })).asked).not.toContain("verify");
+    expect((await push({ "app.js": GUARDED }, guard)).findings).toMatchObject([{ status: "fixed" }]);
+  });
+
+  it("doesn't swallow a graver claim that is still unverified", async () => {
+    const { push } = await opened({ ...EVAL, priority: "P2" });
+    const outage = (request) =>
+      request.question.includes("verify again") ? verdict("verified")(request) : httpError(400);
+    await push({ "app.js": `${BAD}end();\n` }, { "lane:security": findings(EVAL), "verify:": outage });
+    expect((await push({}, { "verify:": verdict("verified", { priority: "P0" }) })).verdict).toBe("blocked");
+  });
+});
+
+describe("a dismissal", () => {
+  const by = (id) => ({ dismissals: [{ id, by: "maintainer", reason: "The input is ours." }] });
+  const reworded = (quote) => ({
+    "lane:": findings(claim("app.js", 2, quote, { title: "Code injection" })),
+    ...verifyAll,
+  });
+
+  it("costs nothing, covers rewordings, and lasts as long as its comment", async () => {
+    const { push, id } = await opened();
+    const dismissed = await push({}, {}, by(id));
+    expect(dismissed).toMatchObject({ verdict: "pass", requests: [], findings: [{ dismissal: { by: "maintainer" } }] });
+    const next = await push({ "app.js": `// Note.\n${BAD}` }, reworded("eval(input);"), by(id));
+    expect(next).toMatchObject({ verdict: "pass", findings: [{ id, status: "dismissed", line: 3 }] });
+    expect(next.asked).not.toContain("verify");
+    expect((await push({}, verifyAll, { dismissals: [] })).verdict).toBe("blocked");
+  });
+
+  it("doesn't cover code that has changed", async () => {
+    const { push, id } = await opened();
+    const next = await push({ "app.js": "start();\neval(request.body);\n" }, reworded("eval(request.body);"), by(id));
+    expect(next.verdict).toBe("blocked");
+  });
+
+  it("holds for a built-in finding, which is fixed once the check no longer finds it", async () => {
+    const repo = changed({}, { ".env": "PASSWORD=hunter2hunter2\n" });
+    const settings = { "fail-on": "P3" };
+    const first = await run(repo, { settings });
+    const dismissed = await run(repo, { settings, earlier: first.receipt, ...by(first.findings[0].id) });
+    expect([first.verdict, dismissed.verdict]).toEqual(["blocked", "pass"]);
+    repo.commit({ ".env": null });
+    expect((await run(repo, { earlier: first.receipt })).findings).toMatchObject([{ status: "fixed" }]);
+  });
+});

@@ -1,0 +1,102 @@
+import { deflateSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { digest } from "../../src/core/digest.js";
+import { receiptSchema } from "../../src/core/receipt.js";
+import { decodeReceipt, encodeReceipt } from "../../src/receipt/codec.js";
+import { mergeReceipts } from "../../src/receipt/merge.js";
+
+const noise = (seed, length) =>
+  Array.from({ length: Math.ceil(length / 64) }, (_, i) => digest([seed, i]))
+    .join("")
+    .slice(0, length);
+const finding = (index, fields = {}) => {
+  const path = `src/file${index}.ts`;
+  return {
+    ...{ id: noise(index, 8), path, line: 1, endLine: 1, priority: "P0", category: "security", confidence: "high" },
+    ...{ status: "verified", lanes: ["security"], title: `Defect ${index}`, reason: noise(`r${index}`, 300) },
+    ...{ failurePath: noise(`f${index}`, 900), impact: "Harm.", correction: "Mend it." },
+    evidence: [{ path, line: 1, quote: `call${index}();` }],
+    history: { basis: { [path]: noise(`b${index}`, 40) }, inChange: [path], seen: noise(`s${index}`, 24) },
+    ...fields,
+  };
+};
+const receipt = (files, findings, rest = {}) =>
+  receiptSchema.parse({
+    ...{
+      version: 1,
+      policy: noise("p", 64),
+      change: noise("c", 64),
+      head: noise("h", 40),
+      complete: true,
+      spend: { a: 1.5 },
+    },
+    files: Array.from({ length: files }, (_, i) => ({
+      path: `src/file${i}.ts`,
+      head: `100644:${noise(i, 40)}`,
+      dependsOn: {},
+    })),
+    overview: { intent: "Do it.", questions: [], missingTests: [], strengths: [] },
+    findings,
+    ...rest,
+  });
+const many = (count) => Array.from({ length: count }, (_, index) => finding(index));
+
+describe("a receipt", () => {
+  const small = receipt(30, many(3));
+  const payload = encodeReceipt(small, 30_000);
+
+  it("comes back whole when it fits", () => {
+    expect(decodeReceipt(payload)).toEqual(small);
+  });
+
+  it("gives up 3,000 files, then prose, but neither its digest nor an open finding", () => {
+    for (const count of [3, 200]) {
+      const large = receipt(3000, many(count));
+      const encoded = encodeReceipt(large, 30_000);
+      const decoded = decodeReceipt(encoded);
+      expect(encoded.length).toBeLessThanOrEqual(30_000);
+      expect(decoded).toMatchObject({ policy: large.policy, change: large.change, complete: true, spend: large.spend });
+      expect(decoded.files).toBeUndefined();
+      expect(decoded.findings.map(({ id }) => id).sort()).toEqual(large.findings.map(({ id }) => id).sort());
+    }
+  });
+
+  it("vouches for nothing once it can't hold every open finding", () => {
+    const decoded = decodeReceipt(
+      encodeReceipt(receipt(1, [...many(300).map((each) => ({ ...each, priority: "P2" })), finding(300)]), 4000),
+    );
+    expect(decoded).toMatchObject({ policy: "", complete: false });
+    expect(decoded.findings[0].priority).toBe("P0");
+  });
+
+  it("is not read when it is of a newer version", () => {
+    expect(decodeReceipt(deflateSync(JSON.stringify({ ...small, version: 2 })).toString("base64url"))).toBeUndefined();
+  });
+
+  it("is read unchanged or not at all, however it is damaged", () => {
+    const damage = fc.tuple(fc.nat(payload.length - 1), fc.nat(40), fc.string());
+    const property = fc.property(damage, ([at, lost, added]) => {
+      const decoded = decodeReceipt(payload.slice(0, at) + added + payload.slice(at + lost));
+      expect([undefined, small]).toContainEqual(decoded);
+    });
+    fc.assert(property, { seed: 7, numRuns: 500 });
+  });
+
+  it("is never made of arbitrary JSON", () => {
+    const property = fc.property(
+      fc.json(),
+      (json) => decodeReceipt(deflateSync(json).toString("base64url")) === undefined,
+    );
+    fc.assert(property, { seed: 7, numRuns: 200 });
+  });
+});
+
+describe("merging another run's receipt", () => {
+  it("adds its spend and proofs, but not its coverage, nor a proof that we saw fixed", () => {
+    const ours = receipt(1, [finding(0, { status: "fixed" }), finding(1, { status: "rejected" })]);
+    const merged = mergeReceipts(ours, receipt(5, many(3), { spend: { b: 2 }, granted: ["9"] }));
+    expect(merged).toMatchObject({ files: ours.files, spend: { a: 1.5, b: 2 }, granted: ["9"] });
+    expect(merged.findings.map(({ status }) => status)).toEqual(["fixed", "verified", "verified"]);
+  });
+});

@@ -1,0 +1,131 @@
+import { describe, expect, it } from "vitest";
+import { findings, httpError, submit, verifyAll } from "../support/messages-script.js";
+import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
+
+const { run } = usePipeline();
+const PRICE = "export function priceOf(item) {\n  return item.cents;\n}\n";
+const sample = () =>
+  changed(
+    { "price.js": PRICE, "web/AGENTS.md": "Web rule.\n", "api/AGENTS.md": "Api rule.\n" },
+    { "cart.js": 'import { priceOf } from "./price.js";\neval(priceOf(item));\n', "api/ping.js": "pong();\n" },
+  );
+const EVAL = claim("cart.js", 2, "eval(priceOf(item));");
+const blocking = { "lane:security": findings(EVAL), ...verifyAll };
+const rebase = (repo, files) => {
+  repo.switch("main").commit(files);
+  repo.switch("work").git("rebase", "--quiet", "main");
+};
+
+describe("the same content", () => {
+  it("gets the same verdict and findings for no call and no key", async () => {
+    const repo = sample();
+    const first = await run(repo, { script: blocking });
+    repo.commit({}, "Nothing");
+    rebase(repo, { "other.js": "other();\n", "web/AGENTS.md": "Another web rule.\n" });
+    for (const keyless of [false, true]) {
+      const again = await run(repo, { earlier: first.receipt, keyless, narrative: { body: "Edited." } });
+      expect(again).toMatchObject({
+        verdict: "blocked",
+        requests: [],
+        gaps: [],
+        findings: first.findings,
+        overview: first.overview,
+      });
+      expect(new Set(Object.values(again.statuses))).toEqual(new Set(["reused"]));
+    }
+  });
+
+  it("is gated under today's settings", async () => {
+    const repo = sample();
+    const { receipt } = await run(repo, {
+      script: { ...blocking, "lane:security": findings({ ...EVAL, priority: "P1" }) },
+    });
+    expect(await run(repo, { earlier: receipt, settings: { "fail-on": "P1" } })).toMatchObject({
+      verdict: "blocked",
+      requests: [],
+    });
+  });
+
+  it("is reused whole, or not at all, once the receipt has given up its files", async () => {
+    const repo = sample();
+    const earlier = { ...(await run(repo)).receipt, files: undefined };
+    const again = await run(repo, { earlier });
+    expect(again).toMatchObject({ verdict: "pass", requests: [] });
+    repo.commit({ "api/ping.js": "pong(1);\n" });
+    expect((await run(repo, { earlier: again.receipt })).statuses).toEqual({
+      "api/ping.js": "reviewed",
+      "cart.js": "reviewed",
+    });
+  });
+});
+
+describe("new content", () => {
+  it.each([
+    ["a push", (repo) => repo.commit({ "api/ping.js": "pong(1);\n" }), "api/ping.js"],
+    ["a new mode", (repo) => repo.makeExecutable("api/ping.js").commitStaged(), "api/ping.js"],
+    [
+      "a dependency that changed on the base",
+      (repo) => rebase(repo, { "price.js": PRICE.replace("cents", "euros") }),
+      "cart.js",
+    ],
+    ["a folder's new guideline", (repo) => rebase(repo, { "api/AGENTS.md": "Another api rule.\n" }), "api/ping.js"],
+  ])("is all that is sent after %s", async (_, act, path) => {
+    const repo = sample();
+    const { receipt } = await run(repo);
+    act(repo);
+    const next = await run(repo, { earlier: receipt });
+    expect(next.first("brief").text.match(/^=== \S+/gm)).toEqual([`=== ${path}`]);
+    expect(next.statuses).toEqual({ "api/ping.js": "reused", "cart.js": "reused", [path]: "reviewed" });
+  });
+
+  it.each([
+    ["another model", { settings: { model: "claude-sonnet-5" } }],
+    ["other lanes", { settings: { lanes: "tests" } }],
+    ["new guidance", { settings: { guidance: "Be strict." } }],
+    ["another target", { target: "release" }],
+    ["an extra lane", { extraLanes: ["simplify"] }],
+    ["a full review", { full: true }],
+  ])("is everything after %s, which keeps the open finding and the spend", async (_, change) => {
+    const repo = sample();
+    const earlier = { ...(await run(repo, { script: blocking })).receipt, spend: { run: 2 } };
+    const next = await run(repo, { earlier, script: verifyAll, ...change });
+    expect(next).toMatchObject({ verdict: "blocked", statuses: { "api/ping.js": "reviewed", "cart.js": "reviewed" } });
+    expect(next.receipt.spend).toEqual({ run: 2 });
+  });
+
+  it("marks a finding on lines that were already reviewed as late", async () => {
+    const repo = changed({}, { "a.js": "older();\n" });
+    const { receipt } = await run(repo);
+    repo.commit({ "a.js": "older();\nnewer();\n" });
+    const script = {
+      "lane:security": findings(claim("a.js", 1, "older();"), claim("a.js", 2, "newer();")),
+      ...verifyAll,
+    };
+    expect((await run(repo, { earlier: receipt, script })).findings.map(({ late }) => late)).toEqual([true, undefined]);
+  });
+});
+
+describe("an incomplete run", () => {
+  it.each([
+    ["lane:correctness", ["adversary", "lane:correctness"]],
+    ["adversary", ["adversary"]],
+    ["brief", ["adversary", "brief"]],
+    ["verify:", ["verify"]],
+  ])("resumes after %s failed with what is missing", async (step, asked) => {
+    const repo = sample();
+    const script = { ...blocking, "lane:security": findings({ ...EVAL, priority: "P2" }) };
+    const first = await run(repo, { script: { ...script, [step]: httpError(400) } });
+    const keyless = await run(repo, { earlier: first.receipt, keyless: true });
+    expect([first.verdict, keyless.verdict]).toEqual(["incomplete", "incomplete"]);
+    const resumed = await run(repo, { earlier: keyless.receipt, script });
+    expect(resumed).toMatchObject({ verdict: "pass", asked, findings: [{ status: "verified" }] });
+  });
+
+  it("still runs a lane that only the earlier brief asked for", async () => {
+    const repo = changed({}, { "a.js": filler("a", 12) });
+    const first = await run(repo, {
+      script: { brief: submit({ intent: "Add.", lanes: ["design"] }), "lane:design": httpError(400) },
+    });
+    expect((await run(repo, { earlier: first.receipt })).asked).toEqual(["adversary", "lane:design"]);
+  });
+});

@@ -1,0 +1,108 @@
+import { afterAll, beforeAll, beforeEach } from "vitest";
+import { openCheckout } from "../../src/adapters/git/checkout.js";
+import { createSecrets } from "../../src/adapters/secrets.js";
+import type { Receipt } from "../../src/core/receipt.js";
+import { settingsSchema } from "../../src/core/settings.js";
+import { decodeReceipt, encodeReceipt } from "../../src/receipt/codec.js";
+import { type ReviewRequest, review } from "../../src/review.js";
+import { readChange } from "../../src/scope/change.js";
+import { freeze } from "../../src/scope/freeze.js";
+import { createEngine } from "../../src/wiring/engine.js";
+import type { Script } from "./messages-script.js";
+import { type MessagesServer, type MessagesServerOptions, startMessagesServer } from "./messages-server.js";
+import { createRepo, type Files, gitEnv, type TestRepo } from "./repo.js";
+
+export interface Run extends Partial<Omit<ReviewRequest, "settings" | "change">> {
+  script?: Script;
+  settings?: Record<string, unknown>;
+  keyless?: boolean;
+  signal?: AbortSignal;
+  paths?: string[];
+}
+
+/** A repository on the branch `work`, one commit ahead of `main`. */
+export function changed(base: Files, head: Files, message?: string): TestRepo {
+  const repo = createRepo({ "README.md": "# Sample\n", ...base }).branch("work");
+  repo.commit(head, message);
+  return repo;
+}
+
+/** A well-formed claim that quotes one line. */
+export function claim(path: string, line: number, quote: string, fields: Record<string, unknown> = {}) {
+  const side = fields.side ?? "head";
+  return {
+    path,
+    side,
+    line,
+    priority: "P0",
+    category: "security",
+    title: `Unsafe ${quote.trim()}`,
+    failurePath: "A request's text reaches this line unchecked.",
+    evidence: [{ path, side, line, quote }],
+    impact: "Anyone can run code.",
+    correction: "Check the text first.",
+    confidence: "high",
+    ...fields,
+  };
+}
+
+/** Call at the top of a test file: the real engine, in process, on real git and a loopback Messages server. */
+export function usePipeline(options: MessagesServerOptions = {}) {
+  let server: MessagesServer;
+  beforeAll(async () => {
+    server = await startMessagesServer(options);
+  });
+  beforeEach(() => server.reset());
+  afterAll(() => server.close());
+
+  async function within<T>(repo: TestRepo, run: Run, work: (...args: Parameters<typeof review>) => Promise<T>) {
+    const { script, settings: given, keyless, paths, signal = new AbortController().signal, ...rest } = run;
+    server.reset(script);
+    const secrets = createSecrets();
+    const checkout = await openCheckout(repo.root, { env: gitEnv });
+    try {
+      const key = keyless ? {} : { "anthropic-api-key": server.key };
+      const settings = settingsSchema.parse({ ...key, "base-url": server.url, ...given });
+      const frozen = await freeze(checkout, paths ? { kind: "paths", paths } : { kind: "range", base: "main" });
+      const change = await readChange(checkout.repo, frozen, settings);
+      const engine = await createEngine(settings, {
+        env: {},
+        repo: checkout.repo,
+        secrets,
+        signal,
+        progress: () => {},
+      });
+      return await work({ change, settings, ...rest }, engine);
+    } finally {
+      await checkout.close();
+    }
+  }
+
+  /** Reviews `main..HEAD`. The receipt has been through its codec, as it would be between two runs. */
+  async function run(repo: TestRepo, given: Run = {}) {
+    const result = await within(repo, given, review);
+    const requests = [...server.requests];
+    if (server.refusals.some((refusal) => !/too long|invalid API key/.test(refusal)))
+      throw new Error(server.refusals.join("\n"));
+    return {
+      ...result.review,
+      receipt: decodeReceipt(encodeReceipt(result.receipt, 60_000)) as Receipt,
+      requests,
+      /** The step of each request, without the finding's id, in order of name. */
+      asked: requests.map(({ step }) => step.replace(/^verify:.*/, "verify")).sort(),
+      statuses: Object.fromEntries(result.review.files.map(({ path, status }) => [path, status])),
+      first: (step: string) => {
+        const request = requests.find((each) => each.step.startsWith(step));
+        if (!request) throw new Error(`No request was made for ${step}.`);
+        return request;
+      },
+    };
+  }
+
+  return { run, within };
+}
+
+/** `count` distinct lines of JavaScript. */
+export function filler(name: string, count: number): string {
+  return Array.from({ length: count }, (_, index) => `export const ${name}${index} = ${index} * 1000003;\n`).join("");
+}
