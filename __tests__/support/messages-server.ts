@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { listen, sendJson, textOf } from "./loopback.js";
 import { type Issued, objection, tampering } from "./messages-rules.js";
 import {
   type Answer,
@@ -168,20 +167,17 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
       return sendJson(response, 404, errorOf(404, "Not found"));
     }
     try {
-      await serve(record(incoming, JSON.parse(Buffer.concat(await incoming.toArray()).toString())), response);
+      await serve(record(incoming, JSON.parse(await textOf(incoming))), response);
     } catch (error) {
       if (incoming.complete) refusals.push(`${incoming.headers["x-review-loop-step"]}: ${error}`);
       if (response.headersSent) response.destroy();
       else sendJson(response, 400, errorOf(400, String(error)));
     }
   });
-  // On a busy machine the default five seconds closes a connection just as the client reuses it.
-  server.keepAliveTimeout = 120_000;
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url, close } = await listen(server);
 
   return {
-    ...{ url, key, requests, refusals },
+    ...{ url, key, requests, refusals, close },
     env: { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url },
     requestsFor: (step) => requests.filter((request) => request.step.startsWith(step)),
     reset(next = {}) {
@@ -189,11 +185,6 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
       cache = createPromptCache(options.minCacheTokens);
       counts.clear();
       for (const list of [requests, refusals, claims]) list.length = 0;
-    },
-    async close() {
-      const closed = once(server.close(), "close");
-      server.closeAllConnections();
-      await closed;
     },
   };
 }
@@ -205,8 +196,4 @@ function finishStream(response: ServerResponse, events: string[], fault: Answer[
   else if (fault === "stream-stall") response.write(content);
   else if (fault === "stream-error") response.end(content + serverSentEvent(errorOf(529, "Overloaded")));
   else response.end(fault === "stream-end" ? content : events.join(""));
-}
-
-function sendJson(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {
-  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }

@@ -68,7 +68,9 @@ function inSubnet(host: string, network: string, bits: number): boolean {
 
 async function createDispatcher(proxy: string | undefined, caFile: string | undefined): Promise<Dispatcher> {
   const [{ Agent, ProxyAgent }, ca] = await Promise.all([import("undici"), caFile ? authorities(caFile) : undefined]);
-  return proxy ? new ProxyAgent({ uri: proxy, requestTls: { ca }, proxyTls: { ca } }) : new Agent({ connect: { ca } });
+  if (!proxy) return new Agent({ connect: { ca } });
+  // Proxies commonly allow a tunnel to port 443 alone, so plain HTTP is forwarded instead.
+  return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: { ca }, proxyTls: { ca } });
 }
 
 async function authorities(file: string): Promise<string[]> {

@@ -17,7 +17,7 @@ export async function loadPricing(settings: Pick<Settings, "provider" | "prices"
     [...new Set([providerId, "anthropic"])]
       .flatMap((id) => findProvider({ providerId: id })?.models ?? [])
       .filter((model) => model.id.includes("claude"))
-      .flatMap(({ prices }) => (Array.isArray(prices) ? prices.map((dated) => dated.prices) : prices));
+      .flatMap(({ prices }) => (Array.isArray(prices) ? prices.map((dated) => dated.prices) : [prices]));
 
   const found = new Map<string, { prices: ModelPrice[]; known: boolean }>();
   for (const [model, price] of Object.entries(settings.prices)) {

@@ -1,19 +1,44 @@
-import type { Connection, ProviderContext, Unavailable } from "./connection.js";
+import type { ClientOptions } from "@anthropic-ai/sdk/client";
+import { type Connection, credentialsIn, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
 
 const API = "https://api.anthropic.com";
 const MODEL_REMEDY = "Check `model`, `verify-model` and `fix-model` for a mistyped or retired id";
 
+interface Login {
+  options: ClientOptions;
+  remedy: string;
+}
+
 /** Anthropic's own API, or a gateway that speaks it. */
 export async function connectDirect(context: ProviderContext): Promise<Connection | Unavailable> {
-  const { settings, env, secrets, options } = context;
-  const gateway = settings["base-url"] || env.ANTHROPIC_BASE_URL;
-  const baseURL = (gateway || API).replace(/\/+$/, "");
-  const apiKey = (settings["anthropic-api-key"] || env.ANTHROPIC_API_KEY)?.trim();
-  if (!apiKey) return { unavailable: "No API key: set ANTHROPIC_API_KEY, or the `anthropic-api-key` input." };
-  secrets.add(apiKey);
+  // The SDK adds this path itself, and many gateways document their address with it.
+  const gateway = gatewayOf(context, "ANTHROPIC_BASE_URL")?.replace(/\/v1(\/messages)?$/, "");
+  const login = await loginOf(context, gateway);
+  if ("unavailable" in login) return login;
   const { Anthropic } = await import("@anthropic-ai/sdk/client");
   return {
-    client: new Anthropic({ ...options, baseURL, apiKey }),
-    remedies: { credentials: "Check ANTHROPIC_API_KEY, or the `anthropic-api-key` input.", model: `${MODEL_REMEDY}.` },
+    client: new Anthropic({ ...context.options, baseURL: gateway ?? API, ...login.options }),
+    remedies: { credentials: login.remedy, model: gateway ? `${MODEL_REMEDY}, and \`base-url\`.` : `${MODEL_REMEDY}.` },
   };
+}
+
+/** Always hands the SDK one credential. Given none, it would use whatever profile it finds on the disk. */
+async function loginOf(context: ProviderContext, gateway: string | undefined): Promise<Login | Unavailable> {
+  const { settings, env, secrets } = context;
+  const apiKey = (settings["anthropic-api-key"] || env.ANTHROPIC_API_KEY)?.trim();
+  if (apiKey) {
+    secrets.add(apiKey);
+    return { options: { apiKey }, remedy: "Check ANTHROPIC_API_KEY, or the `anthropic-api-key` input." };
+  }
+  if (env.ANTHROPIC_FEDERATION_RULE_ID) {
+    const { federate } = await import("./federation.js");
+    const credentials = federate(context, env.ANTHROPIC_FEDERATION_RULE_ID, gateway ?? API);
+    if ("unavailable" in credentials) return credentials;
+    return { options: { credentials }, remedy: "Check the federation rule's service account, workspace and scope." };
+  }
+  if (gateway && credentialsIn(settings.headers).length > 0) {
+    const defaultHeaders = { authorization: null, ...settings.headers };
+    return { options: { apiKey: "unsent", defaultHeaders }, remedy: "Check the gateway's credential in `headers`." };
+  }
+  return { unavailable: "No API key: set ANTHROPIC_API_KEY, or the `anthropic-api-key` input." };
 }

@@ -1,5 +1,5 @@
-import { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk/core/error";
-import { messageOf, UserError } from "../../core/errors.js";
+import { APIError } from "@anthropic-ai/sdk/core/error";
+import { UserError } from "../../core/errors.js";
 import type { Fault } from "../../core/model.js";
 import type { Connection } from "./connection.js";
 
@@ -71,6 +71,9 @@ function refusal(error: APIError, { model, host, remedies, accepted }: Circumsta
   if (status === 402 || NO_FUNDS.test(`${detail} ${error.errorCode}`)) {
     return fault("setup", `The account at ${host} can't be billed ${said}. Add credit, or raise its spending limit.`);
   }
+  if (status >= 300 && status < 400) {
+    return fault("setup", `${host} answered with a redirect (${status}). Set \`base-url\` to the API's final address.`);
+  }
   if (status === 401) return fault("setup", `${host} refused the credentials ${said}. ${remedies.credentials}`);
   if (status === 403) return fault("setup", `${host} denied permission for ${model} ${said}. ${remedies.credentials}`);
   if (status === 404 || (status === 400 && NO_MODEL.test(detail))) {
@@ -90,7 +93,8 @@ function refusal(error: APIError, { model, host, remedies, accepted }: Circumsta
 }
 
 function breakdown(causes: Error[], { host, accepted }: Circumstances): Fault {
-  const detail = brief(messageOf(causes.at(-1)));
+  // When every address of a host refuses, the innermost error has no message.
+  const detail = brief(causes.findLast((cause) => cause.message)?.message);
   const coded = (pattern: RegExp): boolean => causes.some((cause) => "code" in cause && pattern.test(`${cause.code}`));
   if (accepted) {
     return { kind: "transient", message: `The answer from ${host} broke off (${detail}). Run again.`, billable: true };
@@ -99,7 +103,7 @@ function breakdown(causes: Error[], { host, accepted }: Circumstances): Fault {
     const remedy = "Check the address; behind a private CA, point NODE_EXTRA_CA_CERTS at its certificate.";
     return { kind: "setup", message: `No trusted connection to ${host} (${detail}). ${remedy}`, billable: false };
   }
-  const proxyStatus = /Proxy response \((\d+)\)/.exec(detail)?.[1];
+  const proxyStatus = /^Proxy [a-z ]+\((\d+)\)/i.exec(detail)?.[1];
   if (proxyStatus) {
     const message = `The proxy refused to connect to ${host} (${proxyStatus}). Check HTTPS_PROXY and NO_PROXY.`;
     return { kind: Number(proxyStatus) < 500 ? "setup" : "transient", message, billable: false };
@@ -108,11 +112,11 @@ function breakdown(causes: Error[], { host, accepted }: Circumstances): Fault {
     const message = `Can't reach ${host} (${detail}). Check the network, \`base-url\` and HTTPS_PROXY.`;
     return { kind: "transient", message, billable: false };
   }
-  const what = causes[0] instanceof APIConnectionTimeoutError ? "did not answer" : "dropped the connection";
-  return { kind: "transient", message: `${host} ${what} (${detail}). Run again later.`, billable: true };
+  const what = causes[0]?.name === "AbortError" ? "did not answer in time" : `dropped the connection (${detail})`;
+  return { kind: "transient", message: `${host} ${what}. Run again later.`, billable: true };
 }
 
-function causesOf(error: unknown): Error[] {
+export function causesOf(error: unknown): Error[] {
   const causes = [error instanceof Error ? error : new Error(String(error))];
   for (let cause = causes[0]?.cause; cause instanceof Error && !causes.includes(cause); cause = cause.cause) {
     causes.push(cause);
@@ -132,7 +136,7 @@ function retryAfter(headers: Headers | undefined): number | undefined {
 }
 
 /** A gateway's error can be a whole web page. It is cut between words, so that no part of a secret escapes redaction. */
-function brief(text: unknown): string {
+export function brief(text: unknown): string {
   const line = String(text).replace(/\s+/g, " ").trim().replace(/\.$/, "");
   return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL).replace(/\S*$/, "")}…` : line;
 }

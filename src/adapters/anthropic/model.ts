@@ -2,22 +2,32 @@ import type { Model } from "../../core/model.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Settings } from "../../core/settings.js";
 import { createFetch } from "../network.js";
-import type { ProviderContext, Unavailable } from "./connection.js";
+import { type Connection, credentialsIn, type ProviderContext, type Unavailable } from "./connection.js";
 import { connectDirect } from "./direct.js";
 
 /** How long to wait for a response to begin, and then for each next byte of it. */
 const PATIENCE = { responseMs: 90_000, idleMs: 180_000 };
 
-/** Sends nothing yet. Without a credential, it says what is missing and loads no SDK. */
+/** The cloud SDKs are large, so each is loaded only when chosen. */
+const PROVIDERS: Record<Settings["provider"], (context: ProviderContext) => Promise<Connection | Unavailable>> = {
+  anthropic: connectDirect,
+  bedrock: async (context) => (await import("./bedrock.js")).connectBedrock(context),
+  vertex: async (context) => (await import("./vertex.js")).connectVertex(context),
+};
+
+/** Sends nothing yet. Without a key, a region or the like, it says what is missing. */
 export async function createModel(
   settings: Settings,
   env: NodeJS.ProcessEnv,
   secrets: Secrets,
   patience: typeof PATIENCE = PATIENCE,
 ): Promise<Model | Unavailable> {
+  for (const credential of credentialsIn(settings.headers)) secrets.add(credential);
   const options: ProviderContext["options"] = {
     fetch: createFetch(env),
     defaultHeaders: settings.headers,
+    // A redirect would carry the code and the gateway's headers to a host that nobody chose.
+    fetchOptions: { redirect: "manual" },
     // Every attempt must pass through the budget.
     maxRetries: 0,
     timeout: patience.responseMs,
@@ -26,7 +36,7 @@ export async function createModel(
     logLevel: "off",
     openTelemetry: false,
   };
-  const connection = await connectDirect({ settings, env, secrets, options });
+  const connection = await PROVIDERS[settings.provider]({ settings, env, secrets, options });
   if ("unavailable" in connection) return connection;
   const { modelOver } = await import("./send.js");
   return modelOver(connection, secrets);

@@ -25,7 +25,7 @@ export async function readReply(events: AsyncIterable<RawMessageStreamEvent>, on
   let ending: RawMessageDeltaEvent["delta"] | undefined;
   let whole = false;
 
-  for await (const event of events) {
+  const take = (event: RawMessageStreamEvent): void => {
     if (event.type === "message_start") {
       onStart();
       count(tokens, event.message.usage);
@@ -39,6 +39,12 @@ export async function readReply(events: AsyncIterable<RawMessageStreamEvent>, on
     } else if (event.type === "message_stop") {
       whole = true;
     }
+  };
+  try {
+    // Leaving at `message_stop` would close a connection that the next request can use.
+    for await (const event of events) take(event);
+  } catch (error) {
+    if (!whole) throw error;
   }
   if (!whole || !ending?.stop_reason) throw new Error("the stream ended before the answer did");
 

@@ -1,4 +1,5 @@
-import type { Model } from "../../core/model.js";
+import type { Middleware } from "@anthropic-ai/sdk/core/middleware";
+import type { Attempt, Fault, Model, ModelRequest } from "../../core/model.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Connection } from "./connection.js";
 import { faultOf } from "./faults.js";
@@ -7,20 +8,47 @@ import { bodyOf, headersOf } from "./request.js";
 
 export function modelOver({ client, remedies }: Connection, secrets: Secrets): Model {
   const { host } = new URL(client.baseURL);
+  // Some gateways quote the credential that they refuse.
+  const failed = (fault: Fault): Attempt => ({
+    ok: false,
+    fault: { ...fault, message: secrets.redact(fault.message) },
+  });
+
+  async function attempt(request: ModelRequest, signal: AbortSignal, onStart: () => void): Promise<Attempt> {
+    let accepted = false;
+    // The SDK reports a connection that was never made like one that was never answered, and only one is billed.
+    let original: unknown;
+    const keepError: Middleware = (sent, next) =>
+      next(sent).catch((error: unknown) => {
+        original = error;
+        throw error;
+      });
+    try {
+      const { data: events, response } = await client.messages
+        .create(bodyOf(request), { headers: headersOf(request), signal, middleware: [keepError] })
+        .withResponse();
+      accepted = true;
+      const format = /\b(html|json)\b/.exec(response.headers.get("content-type") ?? "")?.[1];
+      if (!format) return { ok: true, reply: await readReply(events, onStart) };
+      events.controller.abort();
+      const remedy = "Check `base-url`, and that the gateway passes streams through.";
+      const message = `${host} answered with ${format.toUpperCase()}, not a stream of events. ${remedy}`;
+      return failed({ kind: "setup", message, billable: format === "json" });
+    } catch (error) {
+      return failed(faultOf(original ?? error, { model: request.model, host, remedies, accepted }));
+    }
+  }
+
   return {
-    async send(request, { signal, onStart }) {
-      if (signal.aborted) return { ok: false, fault: { kind: "aborted", message: "Stopped.", billable: false } };
-      let accepted = false;
-      try {
-        const events = await client.messages.create(bodyOf(request), { headers: headersOf(request), signal });
-        accepted = true;
-        return { ok: true, reply: await readReply(events, onStart) };
-      } catch (error) {
-        if (signal.aborted) return { ok: false, fault: { kind: "aborted", message: "Stopped.", billable: true } };
-        const fault = faultOf(error, { model: request.model, host, remedies, accepted });
-        // Some gateways quote the credential that they refuse.
-        return { ok: false, fault: { ...fault, message: secrets.redact(fault.message) } };
-      }
-    },
+    send: (request, { signal, onStart }) =>
+      new Promise((resolve) => {
+        if (signal.aborted) return resolve(failed({ kind: "aborted", message: "Stopped.", billable: false }));
+        // The SDK doesn't watch the signal while it waits for a credential.
+        const stop = (): void => resolve(failed({ kind: "aborted", message: "Stopped.", billable: true }));
+        signal.addEventListener("abort", stop, { once: true });
+        void attempt(request, signal, onStart)
+          .then(resolve)
+          .finally(() => signal.removeEventListener("abort", stop));
+      }),
   };
 }

@@ -1,0 +1,79 @@
+import { expect, it, vi } from "vitest";
+import { UserError } from "../../../src/core/errors.js";
+import { connect, forTest } from "../../support/messages-client.js";
+import { type FederationOptions, startFederation } from "../../support/messages-federation.js";
+import { startMessagesServer } from "../../support/messages-server.js";
+import { startProxy } from "../../support/proxy.js";
+
+async function start(options?: FederationOptions) {
+  const messages = await forTest(startMessagesServer());
+  return { messages, ...(await forTest(startFederation(messages, options))) };
+}
+
+it("trades the job's identity for one token, and keeps both secret", async () => {
+  const { messages, env, exchanges, identities } = await start();
+  const { reply, secrets } = await connect(env, { headers: { "X-Team": "payments" } });
+  await Promise.all([reply(), reply(), reply()]);
+  expect(exchanges).toMatchObject([
+    {
+      headers: { "x-team": "payments" },
+      body: { organization_id: "org-loopback", service_account_id: "svac_loopback" },
+    },
+  ]);
+  for (const secret of [messages.key, identities[0], env.ACTIONS_ID_TOKEN_REQUEST_TOKEN]) {
+    expect(secrets.redact(secret)).toBe("[REDACTED]");
+  }
+});
+
+it("gets a new identity when the token is about to expire", async () => {
+  const { env, identities } = await start({ expiresIn: 10 });
+  const { reply } = await connect(env);
+  await reply();
+  await reply();
+  expect(identities).toHaveLength(2);
+});
+
+it("makes all three requests through the proxy", async () => {
+  const [{ env }, proxy] = [await start(), await forTest(startProxy())];
+  await (await connect({ ...env, HTTP_PROXY: proxy.url })).reply();
+  const paths = proxy.requests.map((line) => new URL(line.split(" ")[1]).pathname);
+  expect(paths).toEqual(["/identity", "/v1/oauth/token", "/v1/messages"]);
+});
+
+it("gives way to a key", async () => {
+  const { messages, env, identities } = await start();
+  await (await connect({ ...env, ANTHROPIC_API_KEY: messages.key })).reply();
+  expect(identities).toEqual([]);
+});
+
+it("names the permission or variable that is missing", async () => {
+  const { env } = await start();
+  await expect(connect({ ...env, ACTIONS_ID_TOKEN_REQUEST_URL: "" })).rejects.toThrow(/^Unavailable.*id-token: write/);
+  await expect(connect({ ...env, ANTHROPIC_ORGANIZATION_ID: "" })).rejects.toThrow(UserError);
+});
+
+it.each([
+  [{ ANTHROPIC_FEDERATION_RULE_ID: "fdrl_other" }, {}, "setup", /by federation.*401.*rule matches this repository/],
+  [{ ACTIONS_ID_TOKEN_REQUEST_TOKEN: "another-token" }, {}, "setup", /OIDC token \(GitHub answered 403.*id-token/],
+  [{}, { exchange: 503 }, "transient", /503.*Run again later/],
+])("reports a failed exchange, and bills nothing: %o %o", async (change, options, kind, said) => {
+  const { messages, env } = await start(options);
+  const { fault } = await connect({ ...env, ...change });
+  expect(await fault()).toMatchObject({ kind, billable: false, message: expect.stringMatching(said) });
+  expect(messages.requests).toEqual([]);
+});
+
+it("gives up on an exchange that stalls", async () => {
+  const { env } = await start({ exchange: "stall" });
+  const { fault } = await connect(env, {}, { responseMs: 100, idleMs: 100 });
+  expect(await fault()).toMatchObject({ kind: "transient", billable: false });
+});
+
+it("can be stopped while it waits for a token", async () => {
+  const { env, exchanges } = await start({ exchange: "stall" });
+  const stop = new AbortController();
+  const fault = (await connect(env)).fault({}, stop.signal);
+  await vi.waitUntil(() => exchanges.length > 0, 60_000);
+  stop.abort();
+  expect(await fault).toMatchObject({ kind: "aborted" });
+});

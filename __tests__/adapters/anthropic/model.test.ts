@@ -1,0 +1,142 @@
+import { describe, expect, it } from "vitest";
+import { UserError } from "../../../src/core/errors.js";
+import { connect, forTest, sampleRequest } from "../../support/messages-client.js";
+import { callTool, findings, say } from "../../support/messages-script.js";
+import { startMessagesServer } from "../../support/messages-server.js";
+
+async function start(script = {}) {
+  const server = await forTest(startMessagesServer({ script }));
+  return { server, ...(await connect(server.env)) };
+}
+
+describe("a request", () => {
+  it("is streamed, names its step and part, and holds nothing optional", async () => {
+    const { server, reply } = await start();
+    await reply({ part: 2 });
+    expect(server.requests[0]).toMatchObject({ step: "lane:security", part: 2, body: { stream: true } });
+    expect(Object.keys(server.requests[0].body).sort().join()).toBe("max_tokens,messages,model,stream,system,tools");
+  });
+
+  it("carries the effort", async () => {
+    const { server, reply } = await start();
+    await reply({ effort: "low" });
+    expect(server.requests[0].body.output_config).toEqual({ effort: "low" });
+  });
+
+  it("survives half an emoji, a blank block and a lane named in another script", async () => {
+    const { server, reply } = await start();
+    const blocks = ["cut 😀".slice(0, -1), " "].map((text) => ({ type: "text", text }));
+    await reply({ step: "lane:安全", turns: [{ role: "user", blocks }] });
+    expect(server.requests[0]).toMatchObject({ step: "lane:%E5%AE%89%E5%85%A8", question: "cut \uFFFD" });
+  });
+
+  it("never has more than four cache breakpoints", async () => {
+    const { server, reply } = await start();
+    for (const count of [3, 4]) {
+      const blocks = Array.from({ length: count }, (_, at) => ({ type: "text", text: `Block ${at}.`, cache: true }));
+      await reply({ turns: [{ role: "user", blocks }] });
+    }
+    expect(server.requests.map(({ body }) => JSON.stringify(body).match(/cache_control/g).length)).toEqual([4, 4]);
+  });
+
+  it("gives the model's turn back unchanged, with the tool's result", async () => {
+    const { server, reply } = await start({ "lane:": [callTool("read_file", { path: "ü.ts" }), findings()] });
+    const { content, calls } = await reply();
+    expect(calls).toMatchObject([{ name: "read_file", input: { path: "ü.ts" } }]);
+    const result = { type: "tool_result", callId: calls[0].id, text: "No such file.", isError: true };
+    await reply({
+      turns: [...sampleRequest().turns, { role: "assistant", content }, { role: "user", blocks: [result] }],
+    });
+    expect(server.requests[1].results).toEqual([{ text: "No such file.", isError: true }]);
+  });
+});
+
+describe("a reply", () => {
+  it("counts each kind of token", async () => {
+    const usage = {
+      input_tokens: 1,
+      cache_creation_input_tokens: 20,
+      cache_read_input_tokens: 300,
+      output_tokens: 4000,
+    };
+    const { reply } = await start({ "lane:": { ...findings(), usage } });
+    const { tokens } = await reply();
+    expect(tokens).toEqual({ inputTokens: 1, cacheWriteTokens: 20, cacheReadTokens: 300, outputTokens: 4000 });
+  });
+
+  it("announces its start before its end", async () => {
+    let onStart: () => void;
+    const until = new Promise<void>((resolve) => {
+      onStart = resolve;
+    });
+    const { model } = await start({ "lane:": { ...findings(), until } });
+    expect(await model.send(sampleRequest(), { signal: new AbortController().signal, onStart })).toMatchObject({
+      ok: true,
+    });
+  });
+
+  it("never repairs a cut-off tool input into an answer", async () => {
+    const cut = { ...findings({ title: "One" }, { title: "Two" }), cutJson: true };
+    const { reply, fault } = await start({ "lane:": [{ ...cut, stop: "max_tokens" }, cut] });
+    expect(await reply()).toMatchObject({ stop: "max_tokens", calls: [] });
+    expect(await fault()).toMatchObject({ kind: "transient", billable: true });
+  });
+
+  it("says why the model refused", async () => {
+    const { reply } = await start({ "lane:": { ...say("No."), stop: "refusal", stopDetails: { category: "cyber" } } });
+    expect(await reply()).toMatchObject({ stop: "refusal", stopDetail: "cyber" });
+  });
+});
+
+describe("a gateway", () => {
+  it.each(["/", "/v1", "/v1/messages/"])("is reached at a base-url that ends in %s", async (ending) => {
+    const server = await forTest(startMessagesServer());
+    const { reply } = await connect({}, { "base-url": server.url + ending, "anthropic-api-key": server.key });
+    await reply();
+    expect(server.requests[0].url).toBe("/v1/messages");
+  });
+
+  it("gets the extra headers, of which only credentials are redacted", async () => {
+    const server = await forTest(startMessagesServer());
+    const headers = { "X-Team": "payments-platform", "X-Gateway-Auth": "Bearer gateway-pass-71" };
+    const { reply, secrets } = await connect(server.env, { headers });
+    await reply();
+    expect(server.requests[0].headers).toMatchObject({
+      "x-team": "payments-platform",
+      "x-gateway-auth": "Bearer gateway-pass-71",
+    });
+    expect(secrets.redact(`payments-platform gateway-pass-71 ${server.key}`)).toBe(
+      "payments-platform [REDACTED] [REDACTED]",
+    );
+  });
+
+  it.each([
+    ["X-Api-Key", "", false],
+    ["Authorization", "Bearer ", true],
+  ])("needs no key beside its own %s", async (name, scheme, authorised) => {
+    const server = await forTest(startMessagesServer());
+    const { reply } = await connect({}, { "base-url": server.url, headers: { [name]: scheme + server.key } });
+    await reply();
+    expect("authorization" in server.requests[0].headers).toBe(authorised);
+  });
+
+  it.each([
+    ["gateway.invalid", "must be an address"],
+    ["https://user:hidden@gateway.invalid", "can't hold a login"],
+  ])("at %s is refused without repeating the address", async (address, reason) => {
+    const error = await connect({ ANTHROPIC_API_KEY: "any", ANTHROPIC_BASE_URL: address }).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UserError);
+    expect(error.message).toContain(`ANTHROPIC_BASE_URL ${reason}`);
+    expect(error.message).not.toContain("gateway.invalid");
+  });
+});
+
+it.each([
+  [{}, {}, "No API key"],
+  [{ ANTHROPIC_API_KEY: " " }, { "base-url": "http://127.0.0.1", headers: { "X-Team": "payments" } }, "No API key"],
+  [{}, { provider: "bedrock" }, "No region for Bedrock: set AWS_REGION"],
+  [{}, { provider: "vertex" }, "No region for Vertex AI: set CLOUD_ML_REGION"],
+  [{ CLOUD_ML_REGION: "global" }, { provider: "vertex" }, "No project for Vertex AI"],
+])("is unavailable with %o and %o", async (env, settings, reason) => {
+  await expect(connect(env, settings)).rejects.toThrow(`Unavailable: ${reason}`);
+});

@@ -1,0 +1,44 @@
+import { expect, it } from "vitest";
+import { loadPricing } from "../../src/adapters/prices.js";
+import { costOf } from "../../src/core/pricing.js";
+
+const OPUS = { input: 4, cacheWrite: 5, cacheRead: 0.2, output: 20 };
+
+it.each([
+  ["anthropic", "claude-opus-5-5"],
+  ["bedrock", "global.anthropic.claude-opus-5-5"],
+  ["vertex", "claude-opus-5-5"],
+])("knows the default model's price on %s", async (provider, model) => {
+  expect((await loadPricing({ provider, prices: {} }))(model, 1000)).toEqual({ rates: OPUS, known: true });
+});
+
+it("knows that a regional Bedrock profile costs more", async () => {
+  const pricing = await loadPricing({ provider: "bedrock", prices: {} });
+  expect(pricing("us.anthropic.claude-opus-5-5", 1000).rates.output).toBeGreaterThan(OPUS.output);
+});
+
+it("moves a long request to the dearer tier", async () => {
+  const pricing = await loadPricing({ provider: "anthropic", prices: {} });
+  expect([200_000, 200_001].map((tokens) => pricing("claude-sonnet-4-5", tokens).rates.input)).toEqual([3, 6]);
+});
+
+it("prices an unknown model like the dearest Claude, and says that it guessed", async () => {
+  const pricing = await loadPricing({ provider: "anthropic", prices: {} });
+  const { rates, known } = pricing("claude-opus-99", 1000);
+  expect(known).toBe(false);
+  for (const [kind, rate] of Object.entries(pricing("claude-opus-4-1", 1000).rates)) {
+    expect(rates[kind]).toBeGreaterThanOrEqual(rate);
+  }
+});
+
+it("prefers the team's prices, and derives the cache rates that they leave out", async () => {
+  const prices = { "claude-opus-5-5": { input: 10, output: 30 }, own: { input: 0, output: 0, "cache-read": 2 } };
+  const pricing = await loadPricing({ provider: "anthropic", prices });
+  expect(pricing("claude-opus-5-5", 1).rates).toEqual({ input: 10, cacheWrite: 12.5, cacheRead: 1, output: 30 });
+  expect(pricing("own", 1)).toEqual({ rates: { input: 0, cacheWrite: 0, cacheRead: 2, output: 0 }, known: true });
+});
+
+it("bills each kind of token at its own rate", () => {
+  const tokens = { inputTokens: 1e6, cacheWriteTokens: 2e6, cacheReadTokens: 5e6, outputTokens: 1e5 };
+  expect(costOf(tokens, OPUS)).toBeCloseTo(4 + 10 + 1 + 2);
+});

@@ -1,0 +1,38 @@
+import { AnthropicBedrock } from "@anthropic-ai/bedrock-sdk/client";
+import { defaultProvider } from "@aws-sdk/credential-provider-node";
+import { FetchHttpHandler } from "@smithy/fetch-http-handler";
+import { type Connection, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
+import { obtain } from "./issuer.js";
+
+const LOGIN = "Sign in to AWS first, as aws-actions/configure-aws-credentials does, or set AWS_BEARER_TOKEN_BEDROCK.";
+
+export function connectBedrock(context: ProviderContext): Connection | Unavailable {
+  const { env, secrets, options } = context;
+  const awsRegion = env.AWS_REGION || env.AWS_DEFAULT_REGION;
+  if (!awsRegion) return { unavailable: "No region for Bedrock: set AWS_REGION." };
+  const apiKey = env.AWS_BEARER_TOKEN_BEDROCK?.trim() || null;
+  for (const secret of [apiKey, env.AWS_SECRET_ACCESS_KEY, env.AWS_SESSION_TOKEN]) if (secret) secrets.add(secret);
+
+  // The SDK's own chain would go around the proxy, and keep what it gets from the redactor.
+  const requestHandler = new FetchHttpHandler({ customFetch: options.fetch, requestTimeout: options.timeout });
+  const chain = defaultProvider({ clientConfig: { region: awsRegion, requestHandler } });
+  const credentials: typeof chain = async () => {
+    const found = await obtain({ what: "AWS credentials", remedy: LOGIN, timeoutMs: options.timeout }, chain);
+    for (const secret of [found.secretAccessKey, found.sessionToken]) if (secret) secrets.add(secret);
+    return found;
+  };
+
+  return {
+    client: new AnthropicBedrock({
+      ...options,
+      awsRegion,
+      apiKey,
+      baseURL: gatewayOf(context, "ANTHROPIC_BEDROCK_BASE_URL") ?? `https://bedrock-runtime.${awsRegion}.amazonaws.com`,
+      providerChainResolver: async () => credentials,
+    }),
+    remedies: {
+      credentials: "Check the AWS credentials, and that they allow bedrock:InvokeModelWithResponseStream on the model.",
+      model: `Set \`model\` to an inference profile that ${awsRegion} offers, such as global.anthropic.claude-opus-5-5.`,
+    },
+  };
+}

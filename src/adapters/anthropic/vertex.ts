@@ -1,0 +1,35 @@
+import { AnthropicVertex } from "@anthropic-ai/vertex-sdk/client";
+import { GoogleAuth, PassThroughClient } from "google-auth-library";
+import { type Connection, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
+import { obtain } from "./issuer.js";
+
+const SCOPE = "https://www.googleapis.com/auth/cloud-platform";
+const LOGIN = "Sign in to Google first, as google-github-actions/auth does, or set GOOGLE_APPLICATION_CREDENTIALS.";
+
+export function connectVertex(context: ProviderContext): Connection | Unavailable {
+  const { env, secrets, options } = context;
+  const region = env.CLOUD_ML_REGION;
+  if (!region) return { unavailable: "No region for Vertex AI: set CLOUD_ML_REGION, for example to global." };
+  const projectId = env.ANTHROPIC_VERTEX_PROJECT_ID || env.GOOGLE_CLOUD_PROJECT;
+  if (!projectId) return { unavailable: "No project for Vertex AI: set ANTHROPIC_VERTEX_PROJECT_ID." };
+
+  // Google's library follows the proxy variables by itself.
+  const google = new GoogleAuth({ scopes: SCOPE, projectId, keyFilename: env.GOOGLE_APPLICATION_CREDENTIALS });
+  // Handed `google` itself, the SDK would search for credentials at once, and keep the token from the redactor.
+  const authClient = new PassThroughClient();
+  authClient.getRequestHeaders = async () => {
+    const issuer = { what: "Google credentials", remedy: LOGIN, timeoutMs: options.timeout };
+    const headers = await obtain(issuer, () => google.getRequestHeaders());
+    secrets.add(headers.get("authorization")?.replace(/^Bearer /, "") ?? "");
+    return headers;
+  };
+
+  const baseURL = gatewayOf(context, "ANTHROPIC_VERTEX_BASE_URL") ?? null;
+  return {
+    client: new AnthropicVertex({ ...options, region, projectId, baseURL, authClient }),
+    remedies: {
+      credentials: `Check the Google credentials, and that they have the Vertex AI User role in ${projectId}.`,
+      model: `Check \`model\`, and that it is enabled for ${projectId} and offered in ${region}.`,
+    },
+  };
+}
