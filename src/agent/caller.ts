@@ -36,6 +36,7 @@ export function createCaller({ model, pricing, maxCost, signal, backoffMs = 500 
   const retries = createRetries(backoffMs);
   const boundOf = createTokenBounds();
   const warm = createWarming();
+  let anyBegun = false;
 
   async function call(request: ModelRequest, { prefixKey, purpose, rank = 0 }: CallOptions): Promise<Outcome<Reply>> {
     const bound = boundOf(request);
@@ -63,6 +64,7 @@ export function createCaller({ model, pricing, maxCost, signal, backoffMs = 500 
 
       tries.sent();
       const onStart = (): void => {
+        anyBegun = true;
         tries.started();
         pass.started();
       };
@@ -71,7 +73,9 @@ export function createCaller({ model, pricing, maxCost, signal, backoffMs = 500 
         { signal: halt.signal, onStart },
       );
       pass.ended();
-      reservation.settle(attempt);
+      // A key or model that has never worked was refused for the requests beside this one too, so they cost nothing.
+      const doomed = !attempt.ok && attempt.fault.kind === "aborted" && !anyBegun && halted().cause === "setup";
+      reservation.settle(doomed ? undefined : attempt);
       slot.release(attempt.ok ? "answered" : attempt.fault.kind === "throttled" ? "throttled" : "unused");
 
       if (attempt.ok) {

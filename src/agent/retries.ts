@@ -3,7 +3,7 @@ import type { Fault } from "../core/model.js";
 const ATTEMPTS: Partial<Record<Fault["kind"], number>> = { transient: 4, throttled: 6 };
 /** Once a call has spent all its attempts with no answer to anyone, the next ones only check whether that still holds. */
 const ATTEMPTS_IN_OUTAGE = 2;
-/** Failing for this long with no answer to anyone ends the trying. Stalls are too slow to count in attempts. */
+/** Failing for this long, with no response even begun, ends the trying. Stalls are too slow to count in attempts. */
 const OUTAGE_MS = 150_000;
 const MAX_RETRY_AFTER_MS = 300_000;
 
@@ -25,6 +25,7 @@ export interface Retries {
 
 export function createRetries(backoffMs: number): Retries {
   let answeredAt = -Infinity;
+  let heardAt = -Infinity;
   let streaming = 0;
   let suspect = false;
   let streak: { since: number; until: number; length: number; fault: Fault } | undefined;
@@ -41,6 +42,11 @@ export function createRetries(backoffMs: number): Retries {
     let sentAt = 0;
     let open = false;
     const setOpen = (now: boolean): void => {
+      // A stream that ran for minutes before it broke is no sign of minutes of outage.
+      if (open || now) {
+        heardAt = performance.now();
+        streak = undefined;
+      }
       streaming += Number(now) - Number(open);
       open = now;
     };
@@ -61,7 +67,7 @@ export function createRetries(backoffMs: number): Retries {
         setOpen(false);
         const allowed = ATTEMPTS[fault.kind];
         if (!allowed) return undefined;
-        const since = streak?.since ?? Math.max(sentAt, answeredAt);
+        const since = streak?.since ?? Math.max(sentAt, heardAt);
         streak = { since, until: performance.now(), length: (streak?.length ?? 0) + 1, fault };
         if ((fault.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS) ban = fault;
         if (count >= allowed && answeredAt < firstSentAt) suspect = true;

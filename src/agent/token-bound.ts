@@ -51,11 +51,17 @@ export function createTokenBounds(): (request: ModelRequest) => TokenBound {
   };
 }
 
-function piecesOf({ tools, system, turns }: ModelRequest): { text: string; turn?: object }[] {
+interface Piece {
+  text: string;
+  /** Identifies an assistant turn. */
+  turn?: object;
+}
+
+function piecesOf({ tools, system, turns }: ModelRequest): Piece[] {
   return [
     ...tools.map((tool) => ({ text: JSON.stringify(tool, null, 1) })),
     { text: system },
-    ...turns.flatMap((turn) =>
+    ...turns.flatMap<Piece>((turn) =>
       turn.role === "user" ? turn.blocks : { text: JSON.stringify(turn.content), turn: Object(turn.content) },
     ),
   ];

@@ -1,0 +1,72 @@
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { totalUsage } from "../../src/core/caller.js";
+import { sampleRequest } from "../support/messages-client.js";
+import { opusPricing, simulate } from "../support/messages-simulation.js";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+async function finish<T>(call: Promise<T>): Promise<T> {
+  await vi.runAllTimersAsync();
+  return call;
+}
+
+it("adds up what each step and part used", async () => {
+  const { caller, call } = simulate((_, index) => (index === 0 ? { fault: { kind: "throttled" } } : {}));
+  await finish(call("brief"));
+  await finish(caller.call(sampleRequest({ step: "brief", part: 2 }), { prefixKey: "", purpose: "review" }));
+  const used = { inputTokens: 2000, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 100, costUsd: 0.01 };
+  expect(caller.spent()).toEqual([
+    { step: "brief", requests: 2, ...used },
+    { step: "brief", part: 2, requests: 1, ...used },
+  ]);
+  expect(caller.notes()).toEqual([]);
+});
+
+it.each([
+  ["a broken stream", { startMs: 1, fault: { kind: "rejected", billable: true } }],
+  ["an answer without usage", { tokens: { inputTokens: 0, outputTokens: 0 } }],
+])("charges %s its reservation, and says so", async (_, behaviour) => {
+  const { caller, call } = simulate(() => behaviour);
+  await finish(call("brief", {}, "x".repeat(100_000)));
+  // 32,000 tokens of output at $20 and 100,000 of input at $5, and a little for the rest of the request.
+  expect(totalUsage(caller.spent()).costUsd).toBeCloseTo(0.64 + 0.5, 1);
+  expect(caller.notes()).toEqual([expect.stringMatching(/\$1\.15, the worst case, for 1 request whose/)]);
+});
+
+it("waits for money that calls in flight hold", async () => {
+  const { call, sent } = simulate(undefined, { maxCost: 1 });
+  expect(await finish(Promise.all([call("a"), call("b")]))).toMatchObject([{ ok: true }, { ok: true }]);
+  expect(sent).toMatchObject(Array(2).fill({ width: 1, request: { maxTokens: 32_000 } }));
+});
+
+it("never asks for more than 32,000 tokens", async () => {
+  const { caller, sent } = simulate();
+  await finish(caller.call(sampleRequest({ maxTokens: 128_000 }), { prefixKey: "", purpose: "review" }));
+  expect(sent[0].request.maxTokens).toBe(32_000);
+});
+
+it("buys a shorter answer with the last of the money, and blames the money if that is cut off", async () => {
+  const { call, sent } = simulate((_, index) => (index ? { stop: "max_tokens" } : {}), { maxCost: 0.3 });
+  expect(await finish(call("brief"))).toMatchObject({ ok: true });
+  expect(sent[0].request.maxTokens).toBeLessThan((0.3 / 20) * 1e6);
+  expect(await finish(call("brief"))).toMatchObject({ ok: false, cause: "budget" });
+});
+
+it("keeps a share that only verification can spend", async () => {
+  const { caller, call } = simulate(({ maxTokens }) => ({ tokens: { outputTokens: maxTokens } }), { maxCost: 10 });
+  const lanes = await finish(Promise.all(Array.from({ length: 20 }, (_, at) => call(`lane:${at}`))));
+  expect(lanes.at(-1)).toEqual({ ok: false, cause: "budget", reason: "The run reached `max-cost`." });
+  expect(totalUsage(caller.spent()).costUsd).toBeLessThanOrEqual(8.5);
+  expect(await finish(call("verify:1", { purpose: "verify" }))).toMatchObject({ ok: true });
+});
+
+it("says that a price is a guess, even when it prevented every request", async () => {
+  const pricing = () => ({ ...opusPricing("", 0), known: false });
+  for (const maxCost of [10, 0.01]) {
+    const { caller, call, sent } = simulate(undefined, { maxCost, pricing });
+    await finish(call("brief"));
+    expect(sent).toHaveLength(maxCost > 1 ? 1 : 0);
+    expect(caller.notes()).toEqual([expect.stringContaining("No price is known for claude-opus-5-5")]);
+  }
+});
