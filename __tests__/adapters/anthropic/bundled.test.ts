@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { bundleDir, runCli } from "../../support/bundle.js";
+import { startBedrock } from "../../support/messages-bedrock.js";
+import { forTest } from "../../support/messages-client.js";
+import { startFederation } from "../../support/messages-federation.js";
+import { startMessagesServer } from "../../support/messages-server.js";
+import { startVertex } from "../../support/messages-vertex.js";
+import { startProxy } from "../../support/proxy.js";
+import { createRepo } from "../../support/repo.js";
+import { startTlsFront } from "../../support/tls.js";
+
+const repo = createRepo({ "total.js": "export const total = 1;\n" });
+repo.commit({ "total.js": "export const total = 2;\n" });
+
+/** Words that only each cloud's SDK holds. */
+const SDKS = { bedrock: "invoke-with-response-stream", vertex: "streamRawPredict" };
+
+/** Reviews with the other providers' SDKs taken out of the bundle, so that loading one would fail the run. */
+async function review(provider: string, env: Record<string, string>, model = "claude-opus-5-5") {
+  const scripts = readdirSync(bundleDir).filter((name) => name.endsWith(".js"));
+  for (const [, words] of Object.entries(SDKS).filter(([name]) => name !== provider)) {
+    const chunks = scripts.map((name) => join(bundleDir, name)).filter((path) => holds(path, words));
+    expect(chunks).not.toEqual([]);
+    for (const path of chunks) onTestFinished(hide(path));
+  }
+  const flags = ["--provider", provider, "--model", model, "--format", "json", "--full"];
+  const { stdout, stderr } = await runCli(["HEAD~..HEAD", ...flags], { cwd: repo.root, env });
+  expect(stdout, stderr).not.toBe("");
+  return JSON.parse(stdout);
+}
+
+function holds(path: string, words: string): boolean {
+  return existsSync(path) && readFileSync(path).includes(words);
+}
+
+function hide(path: string): () => void {
+  renameSync(path, `${path}.hidden`);
+  return () => renameSync(`${path}.hidden`, path);
+}
+
+function expectPass(result, messages) {
+  expect(result, result.reason).toMatchObject({ verdict: "pass", usage: { requests: messages.requests.length } });
+  expect(messages.requestsFor("adversary")).toHaveLength(1);
+}
+
+it("reviews by federation, through a proxy and a private CA", async () => {
+  const messages = await forTest(startMessagesServer());
+  const federation = await forTest(startFederation(messages));
+  const [front, proxy] = [await forTest(startTlsFront(federation.url)), await forTest(startProxy())];
+  const network = { ANTHROPIC_BASE_URL: front.url, NODE_EXTRA_CA_CERTS: front.caFile, HTTPS_PROXY: proxy.url };
+  expectPass(await review("anthropic", { ...federation.env, ...network }), messages);
+  expect(proxy.requests).toContain(`CONNECT ${new URL(front.url).host}`);
+});
+
+it("reviews on Bedrock with an assumed role", async () => {
+  const messages = await forTest(startMessagesServer());
+  const { env, logins } = await forTest(startBedrock(messages));
+  expectPass(await review("bedrock", { ...env, ...logins.role }, "global.anthropic.claude-opus-5-5"), messages);
+});
+
+it("reviews on Vertex AI, through a proxy", async () => {
+  const messages = await forTest(startMessagesServer());
+  const [{ env, url }, proxy] = [await forTest(startVertex(messages)), await forTest(startProxy())];
+  expectPass(await review("vertex", { ...env, HTTP_PROXY: proxy.url }), messages);
+  expect(proxy.requests).toContain(`CONNECT ${new URL(url).host}`);
+});
