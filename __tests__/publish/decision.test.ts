@@ -14,7 +14,7 @@ async function deciding(login?: string) {
   return { server, pull, run, push, states: () => pull.reviews.map(({ state }) => state) };
 }
 
-test("submits each decision once, and withdraws the one before", async () => {
+test("submits each decision once a head, and withdraws the one before", async () => {
   const { pull, run, push, states } = await deciding();
   const blocked: Said = { open: { a: {} }, decision: "request-changes" };
   await run(blocked);
@@ -27,8 +27,12 @@ test("submits each decision once, and withdraws the one before", async () => {
   expect(states()).toEqual(["DISMISSED", "APPROVED"]);
 
   push();
+  await run({ decision: "approve" });
+  expect(states()).toEqual(["DISMISSED", "DISMISSED", "APPROVED"]);
+
+  push();
   await run({ decision: "comment" });
-  expect(states()).toEqual(["DISMISSED", "DISMISSED"]);
+  expect(states()).toEqual(["DISMISSED", "DISMISSED", "DISMISSED"]);
 });
 
 test("where Actions may not approve, it comments once, says why, and still withdraws its objection", async () => {

@@ -57,6 +57,21 @@ test("two named jobs, and someone who pastes a marker, leave each other alone", 
   expect(threadTexts(pull)).toEqual([["a"], ["a"], ["a"]]);
 });
 
+test("GitHub takes every anchor that is chosen, wherever a claim lies", async () => {
+  const { server, target } = await samplePull();
+  const claims = (["head", "base"] as const).flatMap((side) =>
+    [0, 2, 25].flatMap((span) =>
+      Array.from({ length: 41 }, (_, index) => ({ path: "cart.js", side, line: index + 1, endLine: index + 1 + span })),
+    ),
+  );
+  const open = Object.fromEntries(claims.map((claim, index) => [`f${index}`, claim]));
+  const { posted } = await publish(connect(server), target, publication({ open }));
+
+  const shown = claims.filter(({ line, endLine }) => (line <= 13 && endLine >= 7) || (line <= 33 && endLine >= 27));
+  expect(posted).toHaveLength(shown.length);
+  expect(server.requests.filter(({ status }) => status === 422)).toEqual([]);
+});
+
 test("many comments go in batches", async () => {
   const { server, pull, target } = await samplePull();
   const open = Object.fromEntries(Array.from({ length: 45 }, (_, index) => [`f${index}`, { line: index + 1 }]));

@@ -16,12 +16,10 @@
  * actors.ts has all that people and CI can do, and state.ts what `github.state` holds: settings, roles, analyses and
  * re-runs. The server shares the test's thread, so whatever talks to it, git included, must be started asynchronously.
  */
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { listen } from "../loopback.js";
 import type { TestRepo } from "../repo.js";
 import { createActors } from "./actors.js";
 import { checkRoutes } from "./checks.js";
@@ -54,15 +52,13 @@ export interface Logged {
 export interface GitHubServerOptions {
   /** Puts the API under `/api/v3` and `/api/graphql`, as Enterprise Server does. */
   enterprise?: boolean;
-  tls?: { key: string; cert: string };
 }
 
 export type GitHubServer = Awaited<ReturnType<typeof startGitHubServer>>;
 
-export async function startGitHubServer(repo: TestRepo, { enterprise, tls }: GitHubServerOptions = {}) {
-  const server = tls ? createTlsServer(tls) : createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
+export async function startGitHubServer(repo: TestRepo, { enterprise }: GitHubServerOptions = {}) {
+  const server = createServer();
+  const { url, close } = await listen(server);
   const [restPath, graphqlPath] = enterprise ? ["/api/v3", "/api/graphql"] : ["", "/graphql"];
   const state = createState(createBare(repo), `${url}/${OWNER}/${NAME}`);
 
@@ -80,10 +76,7 @@ export async function startGitHubServer(repo: TestRepo, { enterprise, tls }: Git
     requests: [] as Logged[],
     /** Asked before each request. It may wait or change the state, to put overlapping runs in an order. */
     fault: undefined as ((request: Logged) => Fault | undefined | Promise<Fault | undefined>) | undefined,
-    async close(): Promise<void> {
-      server.closeAllConnections();
-      await new Promise((resolve) => server.close(resolve));
-    },
+    close,
   };
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {

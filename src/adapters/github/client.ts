@@ -8,6 +8,7 @@ import { createFetch } from "../network.js";
 import {
   graphqlSetback,
   httpSetback,
+  outageRemedy,
   type Purpose,
   refusal,
   retryAfterMs,
@@ -143,9 +144,7 @@ export function createClient(connection: Connection): Client {
       }
       if (outcome.status !== undefined && outcome.status < 500) throw refusal(call, outcome);
 
-      const remedy = answered
-        ? "Run again once GitHub has recovered."
-        : `Check that ${new URL(connection.apiUrl).host} can be reached, through any proxy too, and run again.`;
+      const remedy = outageRemedy(outcome, new URL(connection.apiUrl).host);
       if (call.write !== "create" && (tries === ATTEMPTS || silent)) {
         silent = !answered && !cancel.aborted;
         throw giveUp("unavailable", outcome.message, remedy);

@@ -77,6 +77,14 @@ export function retryAfterMs(headers: Setback["headers"]): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
+/** For a server's error, or no answer at all. */
+export function outageRemedy({ status, message }: Setback, host: string): string {
+  if (status !== undefined) return "Run again once GitHub has recovered.";
+  if (/certificate/i.test(message))
+    return `If ${host} or a proxy uses a private CA, set NODE_EXTRA_CA_CERTS to its file.`;
+  return `Check that ${host} can be reached, through any proxy too, and run again.`;
+}
+
 /** Refusals that their status alone doesn't explain. */
 const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
   [
