@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
+import { type CheckoutOptions, openCheckout } from "../../src/adapters/git/checkout.js";
+import type { Checkout } from "../../src/core/checkout.js";
 
 /** Contents by path. `null` removes the file. */
 export type Files = Record<string, string | Uint8Array | null>;
@@ -177,4 +179,12 @@ export function createRepo(files?: Files, options: { objectFormat?: "sha1" | "sh
   repo.git("init", "--quiet", "--template=", `--object-format=${options.objectFormat ?? "sha1"}`);
   if (files) repo.commit(files, "Start");
   return repo;
+}
+
+/** The real adapter on a repository or folder, closed after the current test. `env` is added to `gitEnv`. */
+export async function open(at: TestRepo | string, options: Partial<CheckoutOptions> = {}): Promise<Checkout> {
+  const cwd = typeof at === "string" ? at : at.root;
+  const checkout = await openCheckout(cwd, { ...options, env: { ...gitEnv, ...options.env } });
+  onTestFinished(checkout.close);
+  return checkout;
 }

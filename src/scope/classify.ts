@@ -22,14 +22,7 @@ const isReviewed = ({ role }: Version): boolean => SKIPS[role] === undefined;
 
 /** A file is skipped only when both of its versions would be. A rename across that line may become two files. */
 export async function classify(repo: Repo, file: FileDiff, policy: Policy): Promise<ChangedFile[]> {
-  const [base, head] = await Promise.all([file.base, file.head].map((side) => side && readVersion(repo, side, policy)));
-  // Only a marker that the base already has counts, and only for as long as the change keeps it.
-  if (base?.marked && isReviewed(base)) {
-    base.role = "generated";
-    if (head?.marked && isReviewed(head) && file.kind !== "renamed") head.role = "generated";
-    if (head?.marked && file.base?.blob === file.head?.blob && isReviewed(head)) head.role = "generated";
-  }
-
+  const [base, head] = await versionsOf(repo, file, policy);
   if (file.kind === "renamed" && file.base && file.head && base && head && mustSplit(base, head)) {
     const [gone, come] = await Promise.all([
       whole(repo, file.base, "removed", base),
@@ -40,6 +33,15 @@ export async function classify(repo: Repo, file: FileDiff, policy: Policy): Prom
     return [label(gone, base, undefined), label(come, undefined, head)];
   }
   return [label(file, base, head)];
+}
+
+/** A marker that says "generated" counts only if the base has it, and only while the change keeps it. */
+async function versionsOf(repo: Repo, file: FileDiff, policy: Policy): Promise<(Version | undefined)[]> {
+  const [base, head] = await Promise.all([file.base, file.head].map((side) => side && readVersion(repo, side, policy)));
+  if (!base?.marked) return [base, head];
+  // Git pairs files by likeness, so an edited rename may be new code under a borrowed header.
+  const inherits = head?.marked && (file.kind !== "renamed" || file.base?.blob === file.head?.blob);
+  return [{ ...base, role: "generated" }, inherits ? { ...head, role: "generated" } : head];
 }
 
 /**

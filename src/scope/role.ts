@@ -22,6 +22,7 @@ export interface Version {
 
 /** These steer builds and agents, so no marker or attribute takes them out of a review. */
 const ALWAYS_READ: readonly Role[] = ["workflow", "manifest", "instructions"];
+const MAY_BE_MARKED: readonly Role[] = ["source", "test", "config"];
 
 export async function readVersion(repo: Repo, entry: TreeEntry, policy: Policy): Promise<Version> {
   const { path, mode } = entry;
@@ -34,9 +35,9 @@ export async function readVersion(repo: Repo, entry: TreeEntry, policy: Policy):
   const blob = await repo.peek(entry.blob);
   if (!blob) throw new Error(`The content of ${path} was not fetched.`);
   const text = decodeText(blob.start);
-  const marked = text !== undefined && saysGenerated(text) && policy.declared(path).generated !== false;
   const role = overrule(named, path, blob.start, text);
-  return { role, size: blob.size, binary: text === undefined, marked: marked && !ALWAYS_READ.includes(role) };
+  const marked = MAY_BE_MARKED.includes(role) && policy.declared(path).generated !== false && saysGenerated(text ?? "");
+  return { role, size: blob.size, binary: text === undefined, marked };
 }
 
 function namedRole(path: string, policy: Policy): Role {

@@ -35,6 +35,7 @@ export function userEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     ["core.splitIndex", "false"],
     ["core.safecrlf", "false"],
     ["fetch.writeCommitGraph", "false"],
+    ["remote.origin.followRemoteHEAD", "never"],
   ]);
 }
 
@@ -81,7 +82,8 @@ function proxyEnv(url: URL, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const proxy = proxyFor(url, { ...env, no_proxy: "", NO_PROXY: "" });
   if (!proxy) return {};
   if (proxyFor(url, env)) return { [`${url.protocol.slice(0, -1)}_proxy`]: proxy };
-  return { no_proxy: [url.hostname, env.no_proxy || env.NO_PROXY].filter(Boolean).join(",") };
+  const exceptions = [url.hostname, env.no_proxy || env.NO_PROXY].filter(Boolean).join(",");
+  return { no_proxy: exceptions, NO_PROXY: exceptions };
 }
 
 /** Git's variable replaces the public authorities, whereas Node's adds to them. */

@@ -3,7 +3,7 @@ import { UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
 import { type Location, shallowCommits } from "./locate.js";
 import { isObjectId } from "./names.js";
-import { splitRevision } from "./refs.js";
+import { firstListed, splitRevision } from "./refs.js";
 import { commitAt, type Scratch } from "./scratch.js";
 import type { Call, Server } from "./server.js";
 
@@ -77,9 +77,8 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
     if (!/^[^\p{Cc}\s:?*[\\]+$/u.test(name) || name === "HEAD") return undefined;
     const short = name.replace(/^(?:refs\/remotes\/)?origin\//, "");
     const refs = [`refs/heads/${short}`, `refs/tags/${name}`, `refs/${name}`, short];
-    const listed = await server({ purpose: `find ${name}`, command: ["ls-remote"], operands: refs });
-    const rows = listed.split("\n").map((row) => row.split("\t"));
-    return refs.map((ref) => rows.find((row) => row[1] === ref)?.[0]).find(Boolean);
+    const purpose = `find ${name} here, or look for it on the remote`;
+    return firstListed(await server({ purpose, command: ["ls-remote"], operands: refs }), refs);
   }
 
   async function obtain(revision: string): Promise<ObjectId> {

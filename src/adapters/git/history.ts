@@ -6,8 +6,10 @@ import type { Scratch } from "./scratch.js";
 const LOG = ["log", "-z", "--format=%H %aI %B"];
 const TIMEOUT_MS = 30_000;
 
+/** `hidden` are the commits at a shallow clone's edge, which seem to have written every line of every file. */
 export async function log(
   scratch: Scratch,
+  hidden: ReadonlySet<ObjectId>,
   head: ObjectId,
   { since, path, limit }: Parameters<Repo["log"]>[1],
 ): Promise<Commit[]> {
@@ -17,10 +19,10 @@ export async function log(
   if (from === undefined || path?.includes("\0")) return [];
   const args = [...LOG, `--max-count=${limit}`, from, ...(stop ? [`^${stop}`] : []), "--", ...(path ? [path] : [])];
   // A partial clone may lack the older trees. What git printed until then is still true.
-  return commitsOf((await scratch.git.attempt(args, { timeoutMs: TIMEOUT_MS })).stdout);
+  const { stdout } = await scratch.git.attempt(args, { timeoutMs: TIMEOUT_MS });
+  return commitsOf(stdout).filter(({ id }) => !(path && hidden.has(id)));
 }
 
-/** `hidden` are the commits at a shallow clone's edge, which get the blame for everything before them. */
 export async function blame(
   { git, invented }: Scratch,
   hidden: ReadonlySet<ObjectId>,

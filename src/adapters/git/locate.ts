@@ -4,6 +4,7 @@ import { UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
 import { type Remote, remoteEnv } from "./environment.js";
 import { complaintOf, Git } from "./process.js";
+import { INSTALL_GIT } from "./version.js";
 
 /** Where the parts of the user's repository are. Every path is absolute. */
 export interface Location {
@@ -32,7 +33,7 @@ export async function locate(cwd: string, env: NodeJS.ProcessEnv): Promise<Locat
   if (result.end !== 0) return new UserError(`git can't open the repository at ${cwd}: ${complaintOf(result)}`);
   const [objectFormat = "", ...paths] = result.stdout.toString().split("\n").slice(0, -1);
   // An older git echoes the option that it doesn't know.
-  if (objectFormat.startsWith("--")) throw new UserError("This git is too old. Install git 2.31 or later.");
+  if (objectFormat.startsWith("--")) throw new UserError(`This git is too old. ${INSTALL_GIT}`);
   const [gitDir = "", objects = "", index = "", shallowFile = "", workTree] = paths.map((path) => resolve(path));
   return { workTree, gitDir, objects, index, shallowFile, objectFormat };
 }

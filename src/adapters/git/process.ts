@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { tmpdir } from "node:os";
 import { UserError } from "../../core/errors.js";
+import { INSTALL_GIT } from "./version.js";
 
 const MAX_STDERR = 8000;
 
@@ -24,9 +25,12 @@ export class Git {
   private readonly folder: string;
   private readonly env: NodeJS.ProcessEnv;
   private readonly running = new Map<ChildProcessWithoutNullStreams, Promise<unknown>>();
+  private readonly detached: boolean;
   private closed = false;
 
-  constructor(folder: string, env: NodeJS.ProcessEnv) {
+  /** A `detached` git outlives Ctrl-C at the terminal, so that a cancelled run can still write its report. */
+  constructor(folder: string, env: NodeJS.ProcessEnv, { detached = false } = {}) {
+    this.detached = detached && process.platform !== "win32";
     this.folder = folder;
     this.env = env;
   }
@@ -37,6 +41,7 @@ export class Git {
     const child = spawn("git", ["-C", this.folder, ...args], {
       cwd: tmpdir(),
       env: { ...this.env, ...env },
+      detached: this.detached,
       windowsHide: true,
     });
     // Git may leave before it has read its input, and then its exit code says why.
@@ -73,7 +78,7 @@ export class Git {
       });
       child.once("error", (error) => {
         clearTimeout(timer);
-        reject(new UserError(`Can't run git (${error.message}). Install git 2.31 or later, and put it on PATH.`));
+        reject(new UserError(`Can't run git (${error.message}). ${INSTALL_GIT}`));
       });
       child.once("close", (code) => {
         clearTimeout(timer);

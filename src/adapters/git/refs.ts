@@ -17,14 +17,26 @@ export function splitRevision(revision: string): [name: string, steps: string] {
 
 export async function resolveRevision(user: Git, scratch: Scratch, revision: string): Promise<ObjectId | undefined> {
   if (!/^\P{Cc}+$/u.test(revision)) return undefined;
-  const [name] = splitRevision(revision);
-  if (isObjectId(name)) return commitAt(scratch, revision);
-  // Left to itself, git prefers a tag, which anyone who can push one could use to move the base.
-  const prefixes = /^(?:HEAD|@)$|@\{/.test(name) ? [""] : ["refs/heads/", "refs/remotes/", "refs/remotes/origin/", ""];
-  // Standard input has no options, so a branch may be called `-x`.
-  const input = prefixes.map((prefix) => `${prefix}${revision}^{commit}\n`).join("");
+  const [name, steps] = splitRevision(revision);
+  const start = isObjectId(name) ? name : name === "HEAD" ? undefined : await branchTip(user, name);
+  // The long-lived reader remembers where a shallow history ended, so it is not asked for parents.
+  if (start && !steps) return commitAt(scratch, start);
+  // Standard input has no options, so a tag may be called `-x`.
+  const input = `${start ?? name}${steps}^{commit}\n`;
   const { stdout } = await user.attempt(["cat-file", "--batch-check=%(objectname)"], { input, env: OFFLINE });
   return stdout.toString().split("\n").find(isObjectId);
+}
+
+/** Left to itself, git prefers a tag, which anyone who can push one could use to move the base. */
+async function branchTip(user: Git, name: string): Promise<ObjectId | undefined> {
+  const refs = ["heads", "remotes", "remotes/origin"].map((folder) => `refs/${folder}/${name}`);
+  return firstListed(await user.text(["for-each-ref", "--format=%(objectname)%09%(refname)", ...refs]), refs);
+}
+
+/** Git matches refs loosely, so the rows of `ID TAB REF` are searched for the exact names, in their order. */
+export function firstListed(listing: string, refs: readonly string[]): ObjectId | undefined {
+  const rows = listing.split("\n").map((row) => row.split("\t"));
+  return refs.map((ref) => rows.find((row) => row[1] === ref)?.[0]).find(Boolean);
 }
 
 export async function currentBranch(user: Git): Promise<string | undefined> {

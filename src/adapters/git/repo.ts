@@ -29,7 +29,7 @@ export function createRepo(scratch: Scratch, location: Location): Repo {
       return object?.type === "blob" ? { size: object.size, start: object.bytes } : undefined;
     },
     search: (commit, query) => search(scratch, commit, query),
-    log: (head, options) => log(scratch, head, options),
+    log: (head, options) => log(scratch, shallowCommits(location), head, options),
     blame: (commit, path, from, to) => blame(scratch, shallowCommits(location), { commit, path, from, to }),
   };
 }

@@ -29,7 +29,8 @@ export function createScratch(folder: string, location: Location, env: NodeJS.Pr
   writeFileSync(join(folder, "HEAD"), "ref: refs/heads/none\n");
   writeFileSync(join(folder, "config"), `${config.join("\n")}\n`);
   writeFileSync(join(folder, "objects/info/alternates"), `${location.objects}\n`);
-  const git = new Git(folder, { ...scrubbedEnv(env, folder), GIT_DIR: folder, GIT_SHALLOW_FILE: location.shallowFile });
+  const own = { ...scrubbedEnv(env, folder), GIT_DIR: folder, GIT_SHALLOW_FILE: location.shallowFile };
+  const git = new Git(folder, own, { detached: true });
   return { folder, git, objects: new Objects(git), invented: new Map() };
 }
 
