@@ -1,0 +1,95 @@
+import { spawnSync } from "node:child_process";
+import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { type Figures, measure, median, type Tool } from "./measure.js";
+import { cloned, generated, git, pushUnrelated, type Subject } from "./subject.js";
+import { CLI, ours, peer } from "./tools.js";
+
+const USAGE = `npm run bench -- [REPOSITORY BASE..HEAD] [--only SECTIONS] [--runs N] [--lanes LANES]
+With no repository, a change of 1,000 lines is generated. Open Code Review runs too when ocr is on the path.`;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    only: { type: "string" },
+    runs: { type: "string", default: "3" },
+    lanes: { type: "string", default: "correctness,security,performance,tests,context" },
+    help: { type: "boolean" },
+  },
+});
+const { lanes } = values;
+const runs = Number(values.runs);
+const [repository, range = ""] = positionals;
+
+const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
+  instant: (subject) => compare("Replies come at once", subject, 0, [ours({ lanes })]),
+  slow: (subject) => compare("Each reply takes 1 s", subject, 1000, [ours({ lanes }), ours({ lanes, claims: 8 })]),
+  async structure({ root, base, head }) {
+    console.log("\nThe structural track alone, from cold");
+    const script = fileURLToPath(new URL("structure.ts", import.meta.url));
+    spawnSync(process.execPath, [...process.execArgv, script, "time", root, `${base}..${head}`], { stdio: "inherit" });
+  },
+  async push() {
+    const subject = generated(30);
+    const first = await measure(ours({ lanes }), subject, 0, 0);
+    const next = await measure(ours({ lanes, reuse: true }), pushUnrelated(subject, 30), 0, 0);
+    print("A generated change of 30 files and 3,000 lines, then a push to one file", {
+      "first review": first,
+      "after the push": next,
+    });
+    console.log(`The push bills ${Math.round((100 * next.billed) / first.billed)}% of the first review's input.`);
+  },
+  async scale() {
+    const small = await measure(ours({ lanes }), generated(75), 0, runs);
+    const large = await measure(ours({ lanes }), generated(750), 0, runs);
+    print("Generated changes, one ten times the other", { "7,500 lines": small, "75,000 lines": large });
+    console.log(`Ten times the change: ${ratios(large, small)}.`);
+  },
+  async help() {
+    const times = Array.from({ length: 9 }, () => {
+      const started = performance.now();
+      spawnSync(process.execPath, [CLI, "--help"]);
+      return performance.now() - started;
+    });
+    console.log(`\n--help answers in ${Math.round(median(times))} ms.`);
+  },
+};
+
+async function compare(title: string, subject: Subject, delayMs: number, tools: Tool[]): Promise<void> {
+  const rival = peer();
+  const rows: Record<string, Figures> = {};
+  for (const tool of rival ? [...tools, rival] : tools) rows[tool.name] = await measure(tool, subject, delayMs, runs);
+  print(title, rows);
+  if (rival) console.log(`Against the peer: ${ratios(rows[tools[0].name], rows[rival.name])}.`);
+}
+
+function ratios(a: Figures, b: Figures): string {
+  return `${(a.billed / b.billed).toFixed(2)} times the billed input, ${(a.seconds / b.seconds).toFixed(2)} times the time`;
+}
+
+function print(title: string, rows: Record<string, Figures>): void {
+  const shown = Object.entries(rows).map(([name, { files, requests, billed, cacheShare, seconds, peakMB }]) => [
+    name,
+    {
+      files,
+      requests,
+      "billed input": billed,
+      "cache %": Math.round(100 * cacheShare),
+      "wall s": Number(seconds.toFixed(2)),
+      "peak MB": peakMB,
+    },
+  ]);
+  console.log(`\n${title}`);
+  console.table(Object.fromEntries(shown));
+}
+
+const wanted = values.only?.split(",") ?? (repository ? ["instant", "slow", "structure"] : Object.keys(SECTIONS));
+if (values.help || !(runs >= 0) || wanted.some((name) => !SECTIONS[name])) {
+  console.log(`${USAGE}\nSections: ${Object.keys(SECTIONS).join(", ")}.`);
+  process.exit(values.help ? 0 : 2);
+}
+const subject = repository ? cloned(repository, range) : generated(10);
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+console.log(git(subject.root, "diff", "--shortstat", `${subject.base}...${subject.head}`));
+for (const name of wanted) await SECTIONS[name](subject);
