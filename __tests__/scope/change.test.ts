@@ -53,7 +53,7 @@ it("skips by role, and reviews what steers a build or an agent", () =>
   ));
 
 it("lets content overrule a name, in favour of a review", () =>
-  expectFates({ Makefile: "all:\n" }, [
+  expectFates({ Makefile: "all:\n", tool: "" }, [
     ["nul.js", 'const separator = "\0";\n', "source"],
     ["wide.ps1", Buffer.from("\uFEFFWrite-Host 1\r\n", "utf16le"), "source"],
     ["latin.c", Buffer.from("/* café */\n", "latin1"), "source"],
@@ -154,6 +154,10 @@ describe("a rename", () => {
 
   it("into a reviewed path is reviewed whole", async () => {
     expect(await moved("notes.md", "a.js")).toEqual(["added a.js +10 -0", "deleted notes.md +0 -10 skipped"]);
+  });
+
+  it("counts against the limits when it is read whole", async () => {
+    await expect(moved("notes.md", "a.js", "\n".repeat(LIMITS.diffLines + 1))).rejects.toThrow("too large to review");
   });
 
   it("lends a generated file's marker to no new code", async () => {

@@ -1,3 +1,4 @@
+import { Allowance } from "../core/allowance.js";
 import type { Change, Frozen } from "../core/change.js";
 import { matcher } from "../core/paths.js";
 import type { Repo } from "../core/repo.js";
@@ -15,6 +16,8 @@ export async function readChange(repo: Repo, frozen: Frozen, settings: Pick<Sett
     frozen.paths ? [] : repo.log(frozen.head, { since: frozen.base, limit: MAX_COMMITS }),
   ]);
   const policy = { ignores: matcher(settings.ignore), declared };
-  const files = (await Promise.all(diffs.map((file) => classify(repo, file, policy)))).flat();
+  // A rename costs a few lines in the diff, but may have to be read whole.
+  const left = new Allowance();
+  const files = (await Promise.all(diffs.map((file) => classify(repo, file, policy, left)))).flat();
   return { ...frozen, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), commits };
 }

@@ -1,6 +1,7 @@
+import type { Allowance } from "../core/allowance.js";
 import type { ChangedFile, Role } from "../core/change.js";
 import { type DiffLine, type FileDiff, LIMITS, type Repo, type TreeEntry } from "../core/repo.js";
-import { decodeText, splitLines } from "../core/text.js";
+import { decodeText, encodingOf, splitLines } from "../core/text.js";
 import { type Policy, readVersion, type Version } from "./role.js";
 
 const SKIPS: Partial<Record<Role, string>> = {
@@ -21,12 +22,12 @@ const REMEDY = "list it under `ignore` in the base branch's settings";
 const isReviewed = ({ role }: Version): boolean => SKIPS[role] === undefined;
 
 /** A file is skipped only when both of its versions would be. A rename across that line may become two files. */
-export async function classify(repo: Repo, file: FileDiff, policy: Policy): Promise<ChangedFile[]> {
+export async function classify(repo: Repo, file: FileDiff, policy: Policy, left: Allowance): Promise<ChangedFile[]> {
   const [base, head] = await versionsOf(repo, file, policy);
   if (file.kind === "renamed" && file.base && file.head && base && head && mustSplit(base, head)) {
     const [gone, come] = await Promise.all([
-      whole(repo, file.base, "removed", base),
-      whole(repo, file.head, "added", head),
+      whole(repo, file.base, "removed", left),
+      whole(repo, file.head, "added", left),
     ]);
     // The patch quotes both versions, so it goes with the one that is skipped and may be withheld.
     (isReviewed(base) ? come : gone).patch = file.patch;
@@ -53,7 +54,9 @@ function mustSplit(base: Version, head: Version): boolean {
 }
 
 function label(file: FileDiff, base: Version | undefined, head: Version | undefined): ChangedFile {
-  const versions = [head, base].filter((version) => version !== undefined);
+  // An asset that takes the place of an empty file replaces no code.
+  const placeholder = base?.size === 0 && head?.role === "binary";
+  const versions = (placeholder ? [head] : [head, base]).filter((version) => version !== undefined);
   const role = (versions.find(isReviewed) ?? versions[0])?.role ?? "source";
   const skip = SKIPS[role];
   if (skip) return { ...file, role, skip };
@@ -73,9 +76,13 @@ function label(file: FileDiff, base: Version | undefined, head: Version | undefi
 }
 
 /** The diff that adds or deletes all of a file. */
-async function whole(repo: Repo, entry: TreeEntry, kind: "added" | "removed", { size }: Version): Promise<FileDiff> {
-  const bytes = size <= LIMITS.fileBytes ? await repo.blob(entry.blob) : undefined;
-  const texts = bytes && bytes.length <= LIMITS.fileBytes ? splitLines(decodeText(bytes) ?? "") : [];
+async function whole(repo: Repo, entry: TreeEntry, kind: "added" | "removed", left: Allowance): Promise<FileDiff> {
+  const blob = await repo.peek(entry.blob);
+  const readable = blob !== undefined && blob.size <= LIMITS.fileBytes && encodingOf(blob.start) !== "binary";
+  if (readable) left.take({ bytes: blob.size });
+  const bytes = readable ? await repo.blob(entry.blob) : undefined;
+  const texts = splitLines((bytes && decodeText(bytes)) ?? "");
+  left.take({ lines: texts.length });
   const side = kind === "added" ? "head" : "base";
   const lines = texts.map((text, index): DiffLine => ({ kind, text, [side]: index + 1 }));
   const [added, removed] = kind === "added" ? [lines.length, 0] : [0, lines.length];

@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { UserError } from "../../core/errors.js";
+import { Allowance } from "../../core/allowance.js";
 import { type FileDiff, type Hunk, LIMITS, type ObjectId, type TreeEntry } from "../../core/repo.js";
 import { decodeText, encodingOf, hasControls, SAMPLE_BYTES } from "../../core/text.js";
 import { decodePath, fieldsOf } from "./names.js";
@@ -10,18 +10,12 @@ import type { Scratch } from "./scratch.js";
 
 const TREES = ["diff-tree", "-r", "-z", "--ignore-submodules=none"];
 
-/** What is left of the limits on one diff. */
-interface Allowance {
-  bytes: number;
-  lines: number;
-}
-
 export async function readDiff(scratch: Scratch, base: ObjectId, head: ObjectId): Promise<FileDiff[]> {
   const paths = fieldsOf(await scratch.git.bytes([...TREES, "--name-only", base, head, "--"])).length;
   if (paths === 0) return [];
-  if (paths > LIMITS.paths) throw tooLarge(`touches ${count(paths)} paths, and the limit is ${count(LIMITS.paths)}`);
+  const left = new Allowance();
+  left.take({ paths });
 
-  const left = { bytes: LIMITS.diffBytes, lines: LIMITS.diffLines };
   const args = [...TREES, "--raw", "--patch", "--full-index", "--find-renames", "-l2000", base, head, "--"];
   const output = await readWithin(scratch, args, left);
   const divide = output.indexOf("\0\0") + 1;
@@ -80,6 +74,7 @@ async function diffDecoded(scratch: Scratch, files: Sides[], left: Allowance): P
   if (files.length === 0) return hunks;
   const textOf = async (entry: TreeEntry | undefined): Promise<string> => {
     const object = entry && (await scratch.objects.read(entry.blob, LIMITS.fileBytes));
+    left.take({ bytes: object?.size });
     return (object?.type === "blob" && decodeText(object.bytes)) || "";
   };
   const folder = await mkdtemp(join(scratch.folder, "decoded-"));
@@ -102,13 +97,12 @@ async function readWithin({ git }: Scratch, args: string[], left: Allowance): Pr
   const chunks: Buffer[] = [];
   const consume = (chunk: Buffer): boolean => {
     chunks.push(chunk);
-    left.bytes -= chunk.length;
-    for (let at = chunk.indexOf(0x0a); at !== -1; at = chunk.indexOf(0x0a, at + 1)) left.lines--;
-    return left.bytes >= 0 && left.lines >= 0;
+    let lines = 0;
+    for (let at = chunk.indexOf(0x0a); at !== -1; at = chunk.indexOf(0x0a, at + 1)) lines++;
+    return left.count({ bytes: chunk.length, lines });
   };
   const result = await git.attempt(args, { consume });
-  if (left.bytes < 0) throw tooLarge(`has a diff of over ${LIMITS.diffBytes / 2 ** 20} MB, which is the limit`);
-  if (left.lines < 0) throw tooLarge(`has a diff of over ${count(LIMITS.diffLines)} lines, which is the limit`);
+  left.take();
   // With `--no-index`, 1 means that the files differ.
   if (result.end !== 0 && (result.end !== 1 || result.stderr !== "")) throw failure(args, result);
   return Buffer.concat(chunks);
@@ -116,12 +110,4 @@ async function readWithin({ git }: Scratch, args: string[], left: Allowance): Pr
 
 function total(hunks: Hunk[], kind: "added" | "removed"): number {
   return hunks.reduce((sum, hunk) => sum + hunk.lines.filter((line) => line.kind === kind).length, 0);
-}
-
-function count(number: number): string {
-  return number.toLocaleString("en-US");
-}
-
-function tooLarge(how: string): UserError {
-  return new UserError(`This change is too large to review: it ${how}. Check that the base is right, or split it.`);
 }
