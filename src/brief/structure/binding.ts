@@ -39,10 +39,6 @@ export function importOf(from: CodeFile, { name, member, qualifier }: Reference)
   return local === undefined ? undefined : from.imports.find(({ names }) => names.includes(local));
 }
 
-export function imports(modules: Modules, from: CodeFile, path: string): boolean {
-  return from.imports.some(({ specifier }) => modules.resolve(from.path, specifier).includes(path));
-}
-
 function throughImport(modules: Modules, from: CodeFile, { specifier }: Import, { path, owner }: Target): number {
   const entries = modules.resolve(from.path, specifier);
   if (from.dialect.family === "go") return entries.includes(path) && owner === undefined ? 1 : 0;
@@ -95,17 +91,26 @@ function asMember(modules: Modules, from: CodeFile, { name, qualifier = "" }: Re
     return compound ? (visible ? 0.5 : 0.25) : 0;
   }
   if (SELF.has(qualifier) && from.path === target.path) return 1;
-  const [owner, receiver] = [target.owner, qualifier].map((word) => word.replaceAll("_", "").toLowerCase()) as [
-    string,
-    string,
-  ];
-  const alike = receiver.length > 2 && (owner.includes(receiver) || receiver.includes(owner));
+  const alike = resembles(qualifier, target.owner);
   const known = from.names(target.owner);
   const inherited = SELF.has(qualifier) && known;
-  return Math.min(1, (compound ? 0.4 : 0) + (visible ? 0.15 : 0) + (known ? 0.2 : 0) + (alike || inherited ? 0.35 : 0));
+  return Math.min(
+    1,
+    (compound ? 0.4 : 0) +
+      (visible ? 0.15 : 0) +
+      (known ? 0.2 : 0) +
+      (alike || inherited ? (compound || visible ? 0.35 : 0.2) : 0),
+  );
+}
+
+/** Variables tend to be named after their types. */
+export function resembles(variable: string, type: string): boolean {
+  const plain = (word: string): string => word.replaceAll("_", "").toLowerCase();
+  const [a, b] = [plain(variable), plain(type)];
+  return Math.min(a.length, b.length) > 2 && (a.includes(b) || b.includes(a));
 }
 
 function sees(modules: Modules, from: CodeFile, path: string): boolean {
   const samePackage = !from.dialect.explicitImports && packageOf(from.path) === packageOf(path);
-  return from.path === path || samePackage || imports(modules, from, path);
+  return from.path === path || samePackage || modules.importedBy(from).has(path);
 }

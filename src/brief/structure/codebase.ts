@@ -15,7 +15,7 @@ import { remember } from "./ranking.js";
 /** A larger file is data, or the output of a tool. */
 const MAX_FILE_CHARS = 1_000_000;
 /** What one trace gives to tree-sitter. Further files are outlined by their text, which is several times cheaper. */
-const MAX_PARSED_CHARS = 500_000;
+const MAX_PARSED_CHARS = 400_000;
 
 export interface CodeFile extends Source {
   dialect: Dialect;
@@ -29,6 +29,8 @@ export interface CodeFile extends Source {
 /** One side of a change, as one trace sees it. */
 export interface Codebase {
   modules: Modules;
+  /** From 0 to 1: the share of its usual bounds that each step may use. */
+  effort: number;
   /** 0 for a file that is withheld or says nothing about behaviour. */
   relevance(path: string): number;
   search(search: Search): Promise<Match[]>;
@@ -37,6 +39,8 @@ export interface Codebase {
   readAll(paths: Iterable<string>): Promise<CodeFile[]>;
   /** Await each call before the next: the order decides which files the parser's allowance goes to. */
   outline(file: CodeFile): Promise<Definition[]>;
+  /** An outline by the text alone, for when a mistake would cost little. */
+  sketch(file: CodeFile): Definition[];
 }
 
 /** The traces of a large change's parts, and the lookups of its reviewers, meet the same files again and again. */
@@ -50,14 +54,19 @@ interface Memory {
 
 const memories = new WeakMap<Sources, Memory>();
 
-export async function openCodebase(change: Change, side: Side, context: StructureContext): Promise<Codebase> {
+export async function openCodebase(
+  change: Change,
+  side: Side,
+  context: StructureContext,
+  effort = 1,
+): Promise<Codebase> {
   const { repo, sources, parser } = context;
   const commit = commitOf(change, side);
   const memory = remember(memories, sources, (): Memory => {
     return { modules: new Map(), relevance: new Map(), files: new Map(), parsed: new Map(), guessed: new Map() };
   });
   const outlines = new Map<CodeFile, Promise<Definition[]>>();
-  let allowance = MAX_PARSED_CHARS;
+  let allowance = MAX_PARSED_CHARS * effort;
 
   async function read(path: string, from: Side = side): Promise<CodeFile | undefined> {
     const source = await sources.read(from, path);
@@ -68,8 +77,7 @@ export async function openCodebase(change: Change, side: Side, context: Structur
   }
 
   async function outline(file: CodeFile): Promise<Definition[]> {
-    if (file.dialect.family === undefined) return [];
-    if (file.size <= allowance) {
+    if (file.dialect.family !== undefined && file.size <= allowance) {
       allowance -= file.size;
       // The model's reply is streaming in beside this work.
       await setImmediate();
@@ -77,13 +85,19 @@ export async function openCodebase(change: Change, side: Side, context: Structur
       const parsed = await remember(memory.parsed, file, parse);
       if (parsed) return parsed;
     }
-    return remember(memory.guessed, file, () => outlineByText(file.code));
+    return sketch(file);
+  }
+
+  function sketch(file: CodeFile): Definition[] {
+    return file.dialect.family === undefined ? [] : remember(memory.guessed, file, () => outlineByText(file.code));
   }
 
   return {
     modules: await remember(memory.modules, commit, () => loadModules(change, side, context)),
     relevance: (path) => remember(memory.relevance, path, () => (sources.withholds(path) ? 0 : relevanceOf(path))),
     search: (search) => repo.search(commit, search),
+    effort,
+    sketch,
     read,
     readAll: async (paths) =>
       (await Promise.all([...new Set(paths)].map((path) => read(path)))).filter((file) => file !== undefined),
@@ -108,7 +122,8 @@ function codeFileOf(source: Source, size: number): CodeFile {
     ({ line }) => dialect.family === "c" || /\S/.test(code[line - 1] ?? ""),
   );
   const named = new Map<string, boolean>();
-  const names = (word: string): boolean => remember(named, word, () => code.some((line) => hasWord(line, word)));
+  const whole = code.join("\n");
+  const names = (word: string): boolean => remember(named, word, () => hasWord(whole, word));
   return { ...source, dialect, size, code, imports, names };
 }
 

@@ -1,5 +1,6 @@
 import type { Definition } from "../../core/parser.js";
-import type { Match } from "../../core/repo.js";
+
+import { isTestPath } from "../../core/paths.js";
 import { bindingOf, importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { definitionLines, type Lead } from "./lead.js";
@@ -9,10 +10,20 @@ import { declarationOn } from "./outline.js";
 import { append, best, groupBy, remember, Tally } from "./ranking.js";
 import { type Use, usesOn } from "./uses.js";
 
-const MAX_FILES = 28;
+const MAX_USES = 600;
+const MAX_FILES = 24;
 const MAX_FILES_A_NAME = 3;
-const FOLLOWED = { leads: 12, files: 8, weight: 0.6 };
+const FOLLOWED = { steps: 2, leads: 10, files: 5, weight: 0.65, least: 0.3 };
 const KIND_WEIGHTS: Readonly<Record<Definition["kind"], number>> = { function: 1, type: 0.85, value: 0.75 };
+
+/** A line, seen only in a search, that looks like a declaration. */
+interface Sighting {
+  path: string;
+  owner?: string;
+  indented: boolean;
+  /** An indented assignment is more often to a local variable than to a field. */
+  doubtful: boolean;
+}
 
 interface Declared {
   file: CodeFile;
@@ -26,53 +37,65 @@ export async function findDefinitions(
   mentions: Mentions,
   changed: CodeFile[],
 ): Promise<Lead[]> {
-  const declaring = new Map<string, Match[]>();
+  const declaring = new Map<string, Sighting[]>();
   const likely = new Tally<string>();
   const own = new Set(changed.map(({ path }) => path));
-  for (const use of uses) {
+  for (const use of best(uses, MAX_USES, ({ weight }) => weight)) {
     const { name } = use.reference;
-    const matches = remember(declaring, name, () =>
-      (mentions.get(name) ?? []).filter(({ text }) => mayDeclare(text, name)),
-    );
-    const guesses = best(guessFiles(codebase, use, matches), MAX_FILES_A_NAME, ([, score]) => score);
-    for (const [rank, [path, score]] of guesses.entries())
+    const sightings = remember(declaring, name, () => sightingsOf(name, mentions));
+    const guesses = best(guessFiles(codebase, use, sightings), MAX_FILES_A_NAME, ([, score]) => score);
+    for (const [rank, [path, score]] of guesses.entries()) {
       if (!own.has(path)) likely.add(path, (use.weight * score) / (rank + 1));
+    }
   }
-  const files = [...changed, ...(await codebase.readAll(likely.top(MAX_FILES)))];
+  const files = [...changed, ...(await codebase.readAll(likely.top(MAX_FILES * codebase.effort)))];
   const direct = bind(codebase, uses, await declarationsOf(codebase, files), mentions);
-  return [
-    ...direct,
-    ...(await follow(
+  const leads = [...direct];
+  let last = direct;
+  for (let step = 0; step < FOLLOWED.steps; step++) {
+    last = await follow(
       codebase,
-      direct.filter(({ file }) => !own.has(file.path)),
+      last.filter(
+        ({ file, relation, origin }) => !isTestPath(origin) && (relation === "indirect" || !own.has(file.path)),
+      ),
       mentions,
-    )),
-  ];
+    );
+    leads.push(...last);
+  }
+  return leads;
 }
 
 /** Judged on a line alone, and generously: the file's outline has the last word. */
 export function mayDeclare(text: string, name: string): boolean {
-  const line = text.slice(0, 200).trimStart();
+  const line = text.trimStart();
   // A field, or a method of an interface, starts with its name.
   if (line.startsWith(name) && /^(?:\s+[\w*[]|\(.*\) [\w*[(]|\($|,?$)/.test(line.slice(name.length))) return true;
   const before = line.slice(0, line.indexOf(name));
   return !/=|[.(]$/.test(before) && declarationOn(line)?.name === name;
 }
 
-function guessFiles(codebase: Codebase, { from, reference }: Use, matches: Match[]): Map<string, number> {
+function sightingsOf(name: string, mentions: Mentions): Sighting[] {
+  return (mentions.get(name) ?? [])
+    .filter(({ text }) => mayDeclare(text, name))
+    .map(({ path, text }) => {
+      const { owner, kind = "value" } = declarationOn(text) ?? {};
+      const indented = /^\s/.test(text);
+      return { path, owner, indented, doubtful: indented && kind === "value" };
+    });
+}
+
+function guessFiles(codebase: Codebase, { from, reference }: Use, sightings: Sighting[]): Map<string, number> {
   const { modules } = codebase;
   const scores = new Map<string, number>();
   const statement = importOf(from, reference);
   const entries = statement ? modules.resolve(from.path, statement.specifier) : [];
   if (entries.length === 1) for (const path of entries) scores.set(path, codebase.relevance(path) * 0.9);
-  for (const { path, text } of matches) {
-    const declaration = declarationOn(text.slice(0, 200));
-    const owner =
-      declaration?.owner ??
-      (/^\s/.test(text) && (reference.member || from.dialect.family !== "go") && !statement ? stemOf(path) : undefined);
-    // An indented assignment is more often to a local variable than to a field.
-    const look = /^\s/.test(text) && (declaration?.kind ?? "value") === "value" ? 0.6 : 1;
-    const score = bindingOf(modules, from, reference, { path, owner }) * look * preference(codebase, from, path);
+  const asMember = !statement && (reference.member || from.dialect.family !== "go");
+  for (const { path, owner, indented, doubtful } of sightings) {
+    // A class usually has its file's name.
+    const target = { path, owner: owner ?? (indented && asMember ? stemOf(path) : undefined) };
+    const bound = bindingOf(modules, from, reference, target);
+    const score = bound && bound * (doubtful ? 0.6 : 1) * preference(codebase, from, path);
     if (score > (scores.get(path) ?? 0)) scores.set(path, score);
   }
   return scores;
@@ -89,7 +112,8 @@ function preference(codebase: Codebase, from: CodeFile, path: string): number {
 async function declarationsOf(codebase: Codebase, files: CodeFile[]): Promise<Map<string, Declared[]>> {
   const declared = new Map<string, Declared[]>();
   for (const file of files) {
-    for (const definition of await codebase.outline(file)) append(declared, definition.name, { file, definition });
+    const definitions = isTestPath(file.path) ? codebase.sketch(file) : await codebase.outline(file);
+    for (const definition of definitions) append(declared, definition.name, { file, definition });
   }
   return declared;
 }
@@ -127,7 +151,8 @@ function bind(codebase: Codebase, uses: Use[], declared: Map<string, Declared[]>
 /** One step further, by imports alone: a short function often only hands the work on. */
 async function follow(codebase: Codebase, direct: Lead[], mentions: Mentions): Promise<Lead[]> {
   const distinct = [...groupBy(direct, ({ file, line }) => `${line} ${file.path}`).values()];
-  const strength = ({ weight, certainty }: Lead): number => (certainty < 0.7 ? 0 : weight * certainty);
+  const strength = ({ weight, certainty }: Lead): number =>
+    certainty < 0.7 || weight < FOLLOWED.least ? 0 : Math.min(1, weight * certainty);
   const leads = best(
     distinct.flatMap((same) => best(same, 1, strength)),
     FOLLOWED.leads,

@@ -1,6 +1,7 @@
 import type { Definition } from "../../core/parser.js";
 import { isTestPath } from "../../core/paths.js";
-import { bindingOf } from "./binding.js";
+import type { Match } from "../../core/repo.js";
+import { bindingOf, resembles } from "./binding.js";
 import { type Codebase, type CodeFile, isImportLine } from "./codebase.js";
 import { mayDeclare } from "./definitions.js";
 import { kinshipOf } from "./kinship.js";
@@ -8,12 +9,16 @@ import { familyOf } from "./languages.js";
 import { definitionLines, type Lead, useLines } from "./lead.js";
 import { isCompound, referencesTo } from "./lexer.js";
 import { filesNaming, type Mentions } from "./mentions.js";
-import { moduleNameOf, nearness, packageOf, stemOf } from "./modules.js";
-import { best, groupBy, Tally } from "./ranking.js";
+import { moduleNameOf, nearness, packageOf } from "./modules.js";
+import { best, groupBy, remember, Tally } from "./ranking.js";
+
+import { isTestOf } from "./test-files.js";
 
 /** A definition whose dependents are wanted. */
 export interface Subject {
   file: CodeFile;
+  /** All of that file's. */
+  definitions: Definition[];
   definition: Definition;
   /** How much its callers matter, and how much its overrides and implementations do. */
   callers: number;
@@ -22,12 +27,17 @@ export interface Subject {
 }
 
 const MAX_FILES = 26;
-const MAX_FILES_A_NAME = 8;
+const MAX_FILES_A_NAME = 6;
 const MAX_USES_A_FILE = 3;
+const PLAIN_NAME_WEIGHT = 0.4;
 
-/** The words that `findDependents` needs the mentions of. */
-export function wordsFor({ file, definition: { name, owner } }: Subject): string[] {
-  return isCompound(name) ? [name] : [name, owner ?? moduleNameOf(file.path)].filter(Boolean);
+/** The words to search the whole repository for. None when only the subject's own package can use it. */
+export function wordsFor({ file, definition: { name, owner, line }, callers }: Subject, effort: number): string[] {
+  const isGo = file.dialect.family === "go";
+  if (isGo ? !/^\p{Lu}/u.test(name) : /^\s*private\b/.test(file.code[line - 1] ?? "")) return [];
+  if (isCompound(name)) return [name];
+  // A plain name is costly to search for, and means something only in a file that also names its owner or module.
+  return callers * effort < PLAIN_NAME_WEIGHT ? [] : [name, owner ?? (isGo ? name : moduleNameOf(file.path))];
 }
 
 /** The callers, tests, implementations and overrides of some definitions, in the changed files and beyond. */
@@ -39,20 +49,28 @@ export async function findDependents(
 ): Promise<Lead[]> {
   const own = new Set(changed.map(({ path }) => path));
   const likely = new Tally<string>();
+  const declaring = new Map<string, Set<Match>>();
+  const declarationsOf = (name: string): Set<Match> =>
+    remember(declaring, name, () => new Set(mentions.get(name)?.filter(({ text }) => mayDeclare(text, name))));
   for (const subject of subjects) {
-    const guesses = [...guessFiles(codebase, subject, mentions)].filter(([path]) => !own.has(path));
-    for (const [rank, [path, score]] of best(guesses, MAX_FILES_A_NAME, ([, score]) => score).entries())
-      likely.add(path, score * 0.8 ** rank);
+    const { name } = subject.definition;
+    const outside = (mentions.get(name) ?? []).filter(({ path }) => !own.has(path));
+    // Apart, so that many implementations can't crowd out the one caller.
+    for (const [declares, matches] of groupBy(outside, (match) => declarationsOf(name).has(match))) {
+      const guesses = best(guessFiles(codebase, subject, matches, mentions), MAX_FILES_A_NAME, ([, score]) => score);
+      const weight = declares ? (subject.definition.owner === undefined ? 0.5 : 0.9) * subject.kin : subject.callers;
+      for (const [rank, [path, score]] of guesses.entries()) likely.add(path, weight * score * 0.8 ** rank);
+    }
   }
   const files = new Map(
-    [...changed, ...(await codebase.readAll(likely.top(MAX_FILES)))].map((file) => [file.path, file]),
+    [...changed, ...(await codebase.readAll(likely.top(MAX_FILES * codebase.effort)))].map((file) => [file.path, file]),
   );
 
   const leads: Lead[] = [];
   for (const subject of subjects) {
     const { name } = subject.definition;
     const matches = mentions.get(name) ?? [];
-    const namesakes = matches.filter(({ text }) => mayDeclare(text, name)).length;
+    const namesakes = declarationsOf(name).size;
     for (const [path, found] of groupBy(matches, (match) => match.path)) {
       const file = files.get(path);
       if (!file || file.dialect.family !== subject.file.dialect.family) continue;
@@ -70,17 +88,21 @@ export async function findDependents(
   return leads;
 }
 
-function guessFiles(codebase: Codebase, subject: Subject, mentions: Mentions): Map<string, number> {
-  const { file, definition } = subject;
-  const [name = "", home = name] = wordsFor(subject);
-  const acquainted = filesNaming(mentions, home);
+function guessFiles(codebase: Codebase, subject: Subject, matches: Match[], mentions: Mentions): Map<string, number> {
+  const {
+    file,
+    definition: { name, owner },
+  } = subject;
+  const module = moduleNameOf(file.path);
+  const acquainted = filesNaming(mentions, owner ?? module);
+  const qualifies = (text: string): boolean =>
+    referencesTo(name, text).some(({ qualifier = "" }) => (owner ? resembles(qualifier, owner) : qualifier === module));
   const scores = new Map<string, number>();
-  for (const [path, matches] of groupBy(mentions.get(name) ?? [], (match) => match.path)) {
+  for (const [path, found] of groupBy(matches, (match) => match.path)) {
     if (familyOf(path) !== file.dialect.family) continue;
-    const sure = packageOf(path) === packageOf(file.path) || acquainted.has(path) ? 1 : 0.25;
-    const declares = definition.owner !== undefined && matches.some(({ text }) => mayDeclare(text, name));
-    const weight = Math.max(subject.callers, declares ? subject.kin : 0);
-    scores.set(path, sure * weight * standing(codebase, file.path, path));
+    const knows =
+      acquainted.has(path) || packageOf(path) === packageOf(file.path) || found.some(({ text }) => qualifies(text));
+    scores.set(path, (knows ? 1 : isCompound(name) ? 0.9 : 0.25) * standing(codebase, file.path, path));
   }
   return scores;
 }
@@ -88,11 +110,6 @@ function guessFiles(codebase: Codebase, subject: Subject, mentions: Mentions): M
 /** Production code and a file's own tests come first, then the nearest. */
 function standing(codebase: Codebase, path: string, other: string): number {
   return (isTestOf(path, other) ? 0.9 : codebase.relevance(other)) * (0.7 + 0.3 * nearness(path, other));
-}
-
-function isTestOf(path: string, other: string): boolean {
-  const tested = stemOf(other).replace(/^test_|[._-](?:test|spec)$|(?:Tests?|Spec|IT)$/, "");
-  return isTestPath(other) && [stemOf(path), moduleNameOf(path)].includes(tested);
 }
 
 async function dependentsIn(
@@ -110,18 +127,18 @@ async function dependentsIn(
     .flatMap((line) =>
       referencesTo(name, file.code[line - 1] ?? "").map((reference) => {
         const bound = bindingOf(codebase.modules, file, reference, target);
-        // The more things share a name, the less a guess is worth.
-        return { line, reference, certainty: bound >= 0.8 ? bound : bound / Math.max(1, namesakes) ** 0.25 };
+        return { line, reference, certainty: bound >= 0.8 ? bound : Math.min(0.8, bound * rarityOf(name, namesakes)) };
       }),
     );
   const declares = owner !== undefined && lines.some((line) => mayDeclare(file.code[line - 1] ?? "", name));
   if (!declares && !uses.some(({ certainty }) => certainty > 0.2)) return [];
 
-  const definitions = await codebase.outline(file);
+  const mayBeKin = declares || (definition.kind === "type" && file.dialect.family !== "go");
+  const definitions = mayBeKin && !isTestPath(file.path) ? await codebase.outline(file) : codebase.sketch(file);
   const namesakesHere = definitions.filter((other) => other.name === name);
   const rank = standing(codebase, subject.file.path, file.path);
   const leads: Lead[] = [];
-  const kin = await kinshipOf(codebase, subject, file, namesakes);
+  const kin = mayBeKin ? kinshipOf(codebase.modules, subject, { file, definitions }, namesakes) : [];
   for (const { definition: other, certainty } of kin) {
     leads.push({
       file,
@@ -160,4 +177,10 @@ async function dependentsIn(
     });
   }
   return leads;
+}
+
+/** What a guess by name is worth. Declarations that share a long name are seldom unrelated, whereas every type has a `close`. */
+function rarityOf(name: string, namesakes: number): number {
+  if (namesakes <= 1) return 1.5;
+  return namesakes ** (name.length >= 14 ? -0.05 : -0.2);
 }

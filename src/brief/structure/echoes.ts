@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Match } from "../../core/repo.js";
-import type { Codebase } from "./codebase.js";
+import { type Codebase, isImportLine } from "./codebase.js";
 import { dialectOf } from "./languages.js";
 import { type Lead, span, useLines } from "./lead.js";
-import { hasWord } from "./lexer.js";
+import { hasWord, isCompound } from "./lexer.js";
 import type { Mentions } from "./mentions.js";
 import { nearness } from "./modules.js";
 import { best, groupBy, Tally } from "./ranking.js";
@@ -13,13 +13,17 @@ export interface Echo {
   word: string;
   weight: number;
   origin: string;
+  /** A string, a name in code, or a whole line that the change replaced. */
+  kind: "key" | "name" | "line";
 }
 
 const MAX_FILES = 12;
 const MAX_FILES_A_WORD = 3;
 /** A word that more files hold says nothing about any of them. */
 const MAX_SPREAD = 12;
-const OPENING_LINES = 20;
+const OPENING_LINES = 15;
+/** The certainty of a likeness that is no dependency. */
+const BY_CHANCE = 0.45;
 
 /** Other places that spell a rare word of the change. `own` are the changed files, which cost nothing to read. */
 export async function findEchoes(
@@ -32,7 +36,7 @@ export async function findEchoes(
   const likely = new Tally<string>();
   for (const echo of echoes) {
     const files = groupBy(mentions.get(echo.word) ?? [], ({ path }) => path);
-    files.delete(echo.origin);
+    if (echo.kind !== "line") files.delete(echo.origin);
     if (files.size > MAX_SPREAD) continue;
     const weightOf = (path: string): number =>
       (echo.weight * codebase.relevance(path) * (0.6 + 0.4 * nearness(echo.origin, path))) / files.size ** 0.3;
@@ -42,13 +46,23 @@ export async function findEchoes(
     }
   }
   const files = new Map((await codebase.readAll([...own, ...likely.top(MAX_FILES)])).map((file) => [file.path, file]));
-  return places.flatMap(({ word, weight, origin, matches }): Lead[] => {
+  return places.flatMap(({ word, weight, origin, kind, matches }): Lead[] => {
     const file = files.get(matches[0]?.path ?? "");
-    const line = matches.find((match) => hasWord(file?.lines[match.line - 1] ?? "", word))?.line;
-    if (!file || line === undefined) return [];
+    if (!file) return [];
+    const holding = matches.map(({ line }) => line).filter((line) => hasWord(file.lines[line - 1] ?? "", word));
+    const line =
+      holding.find((at) => !isImportLine(file, at) && (kind !== "name" || hasWord(file.code[at - 1] ?? "", word))) ??
+      (kind === "key" ? holding[0] : undefined);
+    if (line === undefined) return [];
+    if (kind === "line") {
+      const lines = useLines(file, codebase.sketch(file), line);
+      return [
+        { file, relation: "twin", name: "", line, lines, weight: weight / BY_CHANCE, certainty: BY_CHANCE, origin },
+      ];
+    }
     // Two programs may share a word by chance, whereas configuration names what a program reads.
-    const certainty =
-      file.dialect.bareKeys !== dialectOf(origin).bareKeys || word.endsWith(posix.basename(origin)) ? 0.8 : 0.45;
+    const configures = kind === "key" && file.dialect.bareKeys !== dialectOf(origin).bareKeys && isCompound(word);
+    const certainty = configures || word === posix.basename(origin) ? 0.8 : BY_CHANCE;
     return [
       {
         file,

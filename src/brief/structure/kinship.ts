@@ -1,8 +1,16 @@
 import type { Definition } from "../../core/parser.js";
 import { bindingOf } from "./binding.js";
-import type { Codebase, CodeFile } from "./codebase.js";
+import type { CodeFile } from "./codebase.js";
 import { isCompound, referencesOn, referencesTo } from "./lexer.js";
-import { packageOf } from "./modules.js";
+import { type Modules, packageOf } from "./modules.js";
+
+/** Two implementations of one thing are worth comparing, though neither depends on the other. */
+const SIBLING = 0.49;
+
+interface Outlined {
+  file: CodeFile;
+  definitions: Definition[];
+}
 
 interface Kin {
   definition: Definition;
@@ -13,14 +21,13 @@ interface Kin {
  * What in `file` implements, overrides or is overridden by a definition, or implements the same thing beside it.
  * `namesakes` is how many declarations in the repository share its name.
  */
-export async function kinshipOf(
-  codebase: Codebase,
-  subject: { file: CodeFile; definition: Definition },
-  file: CodeFile,
+export function kinshipOf(
+  modules: Modules,
+  subject: Outlined & { definition: Definition },
+  { file, definitions }: Outlined,
   namesakes: number,
-): Promise<Kin[]> {
+): Kin[] {
   const { name, kind, owner } = subject.definition;
-  const definitions = await codebase.outline(file);
   if (kind === "type") {
     return definitions
       .filter((other) => other.kind === "type" && other.name !== name)
@@ -29,30 +36,36 @@ export async function kinshipOf(
           .slice(0, 1)
           .map((reference) => ({
             definition,
-            certainty: bindingOf(codebase.modules, file, reference, { path: subject.file.path, owner }),
+            certainty: bindingOf(modules, file, reference, { path: subject.file.path, owner }),
           })),
       )
       .filter(({ certainty }) => certainty > 0);
   }
   if (owner === undefined) return [];
 
-  const ours = supertypesOf(subject.file, await codebase.outline(subject.file), owner);
+  const ours = supertypesOf(subject.file, subject.definitions, owner);
   return definitions
     .filter((other) => other.name === name && other.kind === kind && other.owner !== undefined)
     .filter((other) => other.owner !== owner || file.path !== subject.file.path)
     .map((definition) => {
       const theirs = supertypesOf(file, definitions, definition.owner ?? "");
       if (theirs.includes(owner) || ours.includes(definition.owner ?? "")) return { definition, certainty: 1 };
-      if (ours.some((type) => theirs.includes(type))) return { definition, certainty: 0.6 };
+      const crowd = Math.max(1, namesakes / 6) ** 0.5;
+      if (ours.some((type) => theirs.includes(type)))
+        return { definition, certainty: SIBLING / (isCompound(name) ? 1 : crowd) };
       if (kind !== "function" || arityOf(file, definition) !== arityOf(subject.file, subject.definition))
         return { definition, certainty: 0 };
       // Go and duck typing declare no relation: the method's name and shape are all there is.
-      const contract = [definition, subject.definition].some(({ bodyLine, endLine }) => bodyLine === endLine);
+      const contract = isAbstract(file, definition) || isAbstract(subject.file, subject.definition);
       const near = packageOf(file.path) === packageOf(subject.file.path) || file.names(owner);
       const likeness = (isCompound(name) ? 0.4 : 0.1) + (contract ? 0.3 : 0) + (near ? 0.25 : 0);
-      return { definition, certainty: likeness / Math.max(1, namesakes / 4) ** 0.5 };
+      return { definition, certainty: (contract ? likeness : Math.min(likeness, SIBLING)) / crowd };
     })
     .filter(({ certainty }) => certainty > 0);
+}
+
+function isAbstract(file: CodeFile, definition: Definition): boolean {
+  return definition.bodyLine === definition.endLine && !/\{[^}]|=>|:\s*return\b/.test(headerOf(file, definition));
 }
 
 function headerOf({ code }: CodeFile, { line, bodyLine }: Definition): string {

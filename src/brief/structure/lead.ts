@@ -4,7 +4,16 @@ import { enclosing } from "./outline.js";
 
 /** Each is a section of the `structure` prompt. */
 export type Relation =
-  "enclosing" | "definition" | "indirect" | "caller" | "test" | "implementation" | "importer" | "mention" | "named";
+  | "enclosing"
+  | "definition"
+  | "indirect"
+  | "caller"
+  | "test"
+  | "implementation"
+  | "importer"
+  | "twin"
+  | "mention"
+  | "named";
 
 /** A place at the head that may matter to a change. */
 export interface Lead {

@@ -14,7 +14,7 @@ const KEYWORDS = new Set(
   from fun func function go if impl implements import in init instanceof int int32 int64 interface internal is lambda len
   let long loop match mod mut namespace new nil None not null number object Object of or Override override package pass
   private protected pub public raise range readonly REDACTED require return self Self static str string String struct
-  super switch then this throw throws trait true True try type typeof undefined unless use using val var void when where
+  super switch then this throw throws toString hashCode trait true True try type typeof undefined unless use using val var void when where
   while with yield __init__ __name__ __main__`.split(/\s+/),
 );
 
@@ -31,9 +31,13 @@ export function isKeyword(word: string): boolean {
   return KEYWORDS.has(word);
 }
 
-/** A name of several words is seldom shared by chance; `parse` or `Config` often is. */
+/** A name of several words is seldom shared by chance; `parse`, `Config` or `getName` often is. */
 export function isCompound(name: string): boolean {
-  return name.length >= 6 && /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_.:/-]+[A-Za-z]/.test(name);
+  return (
+    name.length >= 6 &&
+    !/^(?:[gs]et|is|has|to)[A-Z_][a-z]{1,7}$/.test(name) &&
+    /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_.:/-]+[A-Za-z]/.test(name)
+  );
 }
 
 /** The lines with comments and the insides of strings removed. Line numbers and indentation stay. */
@@ -93,11 +97,22 @@ export function wordsOf(text: string): string[] {
 
 /** Strings that other files may have to spell alike: settings, variables, routes, events, file names. */
 export function keysOn(line: string, dialect: Dialect): string[] {
-  const text = line.slice(0, MAX_LINE_CHARS);
-  const keys = dialect.bareKeys
-    ? (text.replace(/(?:^|\s)#.*|\w+:\/\/\S+/g, "").match(/[A-Za-z_][\w./-]*\w/g) ?? [])
-    : [...text.matchAll(/["'`]\W{0,2}(\w[\w./:-]*\w)\W?["'`]|\benv\.([A-Z]\w+)/g)].map(
-        ([, quoted, variable]) => quoted ?? variable ?? "",
-      );
-  return keys.filter((key) => isCompound(key) && key.length <= 80 && !key.includes("://"));
+  const text = line.slice(0, MAX_LINE_CHARS).replace(/\w+:\/\/[^\s"'`]+/g, "");
+  if (dialect.bareKeys) {
+    const setting = text.replace(/(?:^|\s)#.*/, "");
+    const dependency = /^\W*([a-z][\w./-]*\w)["']?[\s:=<>~]+["'^~v]*\d+\./.exec(setting)?.[1];
+    const words = (setting.match(/\w[\w./-]*\w/g) ?? []).filter(isKey);
+    return dependency === undefined || dependency === "version" ? words : [dependency];
+  }
+  return [...text.matchAll(/["'`]\W{0,2}(\w[\w./:-]*\w)\W?["'`]|\benv\.([A-Z]\w+)/g)].flatMap(
+    ([whole, quoted, variable]) => {
+      const word = quoted ?? variable ?? "";
+      // A plain word is a key only between its quotes.
+      return isKey(word) ? [word] : /^["'][A-Za-z]{5,}["']$/.test(whole) ? [whole] : [];
+    },
+  );
+}
+
+function isKey(word: string): boolean {
+  return word.length <= 80 && (isCompound(word) || /^v?\d+\.\d+\.\d/.test(word));
 }

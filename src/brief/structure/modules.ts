@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Import } from "./imports.js";
 import { familyOf } from "./languages.js";
 import { append, remember } from "./ranking.js";
 
@@ -11,11 +12,12 @@ export function stemOf(path: string): string {
 
 /** 1 in the same folder, falling towards 0 with each step through the tree. */
 export function nearness(a: string, b: string): number {
-  const from = a.split("/").slice(0, -1);
-  const to = b.split("/").slice(0, -1);
   let shared = 0;
-  while (shared < from.length && from[shared] === to[shared]) shared++;
-  return 1 / (1 + (from.length + to.length - 2 * shared) / 4);
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  let steps = 0;
+  for (const path of [a, b])
+    for (let at = path.indexOf("/", shared); at !== -1; at = path.indexOf("/", at + 1)) steps++;
+  return 1 / (1 + steps / 4);
 }
 
 /** The name by which a file is imported, a segment at a time. A Go package is a folder. */
@@ -40,9 +42,16 @@ export function packageOf(path: string): string {
   return posix.dirname(path).replace(/^(?:.*\/)?src\/\w+\/(?:java|kotlin|scala|groovy)\//, "");
 }
 
+interface Importer {
+  path: string;
+  imports: readonly Import[];
+}
+
 export interface Modules {
   /** The files of the repository that an import names. Empty for a third party's package. */
   resolve(importer: string, specifier: string): string[];
+  /** All that a file's imports name. */
+  importedBy(file: Importer): ReadonlySet<string>;
   /** The files in the same package or folder. */
   beside(path: string): readonly string[];
   /** The files whose path ends with this one, nearest first. */
@@ -123,11 +132,21 @@ export function indexModules(paths: Iterable<string>, goModule: string | undefin
     return [];
   }
 
-  const resolved = new Map<string, string[]>();
+  const resolved = new Map<string, Map<string, string[]>>();
+  const imported = new WeakMap<Importer, Set<string>>();
+  const resolveOnce: Modules["resolve"] = (importer, specifier) =>
+    remember(
+      remember(resolved, importer, () => new Map()),
+      specifier,
+      () => resolve(importer, specifier),
+    );
   return {
-    resolve: (importer, specifier) =>
-      remember(resolved, `${posix.dirname(importer)}\0${posix.extname(importer)}\0${specifier}`, () =>
-        resolve(importer, specifier),
+    resolve: resolveOnce,
+    importedBy: (file) =>
+      remember(
+        imported,
+        file,
+        () => new Set(file.imports.flatMap(({ specifier }) => resolveOnce(file.path, specifier))),
       ),
     beside: (path) => byPackage.get(packageOf(path)) ?? [],
     named: (from, path) =>

@@ -3,6 +3,8 @@ import { isKeyword } from "./lexer.js";
 
 type Declaration = Pick<Definition, "name" | "kind" | "owner">;
 
+const MAX_DECLARATION_CHARS = 200;
+const CONSTRUCTORS = new Set(["constructor", "__init__", "__construct", "init", "initialize", "new"]);
 const MODIFIERS = String.raw`^\s*(?:(?:@?[a-z]+|@\w+)(?:\([\w ]*\))?\s+)*`;
 const STATEMENT = /^\s*(?:return|throw|new|else|await|yield|case|if|for|while|import|from|use|defer|go|assert|raise)\b/;
 
@@ -32,12 +34,17 @@ const SHAPES: readonly [Definition["kind"], RegExp][] = [
   ["value", /^\s*(?:[\w@][\w.:<>[\],?]*[\s*&]+)*\$?(?<name>\w+)(?:\[\w*\])?\??\s*(?:=(?![=>])|:(?![:=])|;|\{ get)/],
 ];
 
+export function isConstructor(name: string): boolean {
+  return CONSTRUCTORS.has(name);
+}
+
 /** What a line declares if it lies outside any function, judged by its look alone. */
 export function declarationOn(code: string): Declaration | undefined {
   if (STATEMENT.test(code)) return undefined;
+  const start = code.slice(0, MAX_DECLARATION_CHARS);
   for (const [kind, shape] of SHAPES) {
-    const { name, owner } = shape.exec(code)?.groups ?? {};
-    if (name !== undefined && !isKeyword(name)) return { name, kind, owner };
+    const { name, owner } = shape.exec(start)?.groups ?? {};
+    if (name !== undefined && (!isKeyword(name) || isConstructor(name))) return { name, kind, owner };
   }
   return undefined;
 }

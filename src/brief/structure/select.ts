@@ -3,12 +3,12 @@ import type { Page } from "./page.js";
 import { best, combined, groupBy } from "./ranking.js";
 
 /** Every token is billed, so the score that an excerpt needs rises from `floor` by `rise` as the budget fills. */
-const BAR = { floor: 0.17, rise: 0.3 };
+const BAR = { floor: 0.15, rise: 0.3 };
 /** A long excerpt has to earn its length. One of `usualBytes` is taken at its score. */
 const LENGTH = { usualBytes: 500, power: 0.25 };
-/** What is left of a score for each excerpt already taken from the same file, or for the same reason. */
-const REPEAT = { file: 0.8, reason: 0.7 };
-const POINTERS = { count: 16, floor: 0.13 };
+/** What is left of a score for each excerpt already taken from the same file, for the same name, or of the same sort. */
+const REPEAT = { file: 0.8, reason: 0.7, relation: 0.975 };
+const POINTERS = { count: 20, floor: 0.1 };
 const MAX_CANDIDATES = 300;
 
 interface Candidate {
@@ -20,7 +20,7 @@ interface Candidate {
 
 /** Puts the best leads on the page in full, then one line each for the next best files. */
 export function select(leads: readonly Lead[], page: Page): void {
-  const strength = ({ weight, certainty }: Lead): number => weight * certainty;
+  const strength = ({ weight, certainty }: Lead): number => weight * certainty ** 1.25;
   const places = groupBy(leads, ({ file, line }) => `${line} ${file.path}`);
   const candidates = [...places.values()].flatMap((same) =>
     best(same, 1, strength).map((lead) => ({ lead, score: combined(same.map(strength)) })),
@@ -55,6 +55,7 @@ export function select(leads: readonly Lead[], page: Page): void {
 }
 
 function discount(taken: Lead, other: Lead): number {
-  const sameReason = taken.name === other.name && taken.relation === other.relation;
-  return (taken.file === other.file ? REPEAT.file : 1) * (sameReason ? REPEAT.reason : 1);
+  const sameSort = taken.relation === other.relation;
+  const bySort = sameSort ? (taken.name === other.name ? REPEAT.reason : REPEAT.relation) : 1;
+  return (taken.file === other.file ? REPEAT.file : 1) * bySort;
 }

@@ -36,7 +36,9 @@ export async function readEdit(codebase: Codebase, changed: ChangedFile): Promis
     (["head", "base"] as const).map((side) => changed[side] && codebase.read(changed[side].path, side)),
   );
   const { added, removed, gaps } = changedLines(changed, head, base);
-  const definitions = head ? await codebase.outline(head) : [];
+  // Little depends on a test's declarations, and tests are most of the text.
+  const outline = async (file: CodeFile) => (changed.role === "test" ? codebase.sketch(file) : codebase.outline(file));
+  const definitions = head ? await outline(head) : [];
   const isAdded = new Set(added);
   const at = groupBy(added, (line) => enclosing(definitions, line));
   for (const line of gaps) {
@@ -53,7 +55,7 @@ export async function readEdit(codebase: Codebase, changed: ChangedFile): Promis
     !gaps.every(inBody) ||
     added.some((line) => !inBody(line) && !isAdded.has(enclosing(definitions, line)?.line ?? line)) ||
     removed.some((line) => (declarationOn(base?.code[line - 1] ?? "")?.kind ?? "value") !== "value");
-  const former = base && reshaped ? await codebase.outline(base) : [];
+  const former = base && reshaped ? await outline(base) : [];
   const lost = base ? lostSignatures(base, former, head, definitions) : [];
 
   const symbols: Touched[] = [];

@@ -22,6 +22,7 @@ export interface TraceRequest {
 
 const BYTES_A_TOKEN = 4;
 const MIN_TOKENS = 8000;
+const EFFORT = { fullUpToLines: 15_000, smallPartLines: 1000, least: 0.3 };
 /** The most of the budget that the lists of symbols, and the manifests, may take from the excerpts. */
 const SHARES = { summary: 0.15, versions: 0.08 };
 /** Below this, a tie is worth a look but not a second review. */
@@ -33,7 +34,7 @@ export async function traceStructure(
   context: StructureContext,
 ): Promise<Structure> {
   const { prompts } = context;
-  const codebase = await openCodebase(change, "head", context);
+  const codebase = await openCodebase(change, "head", context, effortFor(change, files));
   const edits: Edit[] = [];
   // Production code first, since the parser's allowance and the summary's room may both run out.
   for (const file of files.toSorted((a, b) => codebase.relevance(b.path) - codebase.relevance(a.path))) {
@@ -59,6 +60,15 @@ export async function traceStructure(
     text: shown.length > 0 ? compose(page.text()) : summary.join("\n\n"),
     excerpts: dependencies(change, shown, [...ties(leads, versions), ...importsAmong(codebase, heads)]),
   };
+}
+
+/** A large change is traced once for each of its parts, and all those traces together must stay cheap. */
+function effortFor(change: Change, files: readonly ChangedFile[]): number {
+  const linesOf = (some: readonly ChangedFile[]): number =>
+    some.reduce((sum, { hunks }) => sum + hunks.reduce((count, { lines }) => count + lines.length, 0), 0);
+  if (linesOf(files) < EFFORT.smallPartLines) return 1;
+  const whole = linesOf(change.files.filter(({ skip }) => skip === undefined));
+  return Math.max(EFFORT.least, Math.min(1, EFFORT.fullUpToLines / whole));
 }
 
 function budgetFor(files: readonly ChangedFile[]): number {

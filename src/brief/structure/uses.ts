@@ -1,3 +1,4 @@
+import { REDACTED } from "../../core/secrets.js";
 import { type CodeFile, isImportLine } from "./codebase.js";
 import { span } from "./lead.js";
 import { keysOn, type Reference, referencesOn } from "./lexer.js";
@@ -13,9 +14,10 @@ export interface Use {
   origin: string;
 }
 
-const WEIGHTS = { added: 0.8, removed: 0.55, nearby: 0.4, notCalled: 0.7 };
+const WEIGHTS = { added: 0.8, removed: 0.55, nearby: 0.35, notCalled: 0.7 };
 /** How far from a changed line the rest of its function still counts. */
 const NEARBY_LINES = 25;
+const REPLACED_CHARS = { least: 24, most: 140 };
 
 /** The names on a file's changed lines and, for less, in the rest of the functions around them. */
 export function usesOf({ changed, head, base, added, removed, symbols }: Edit): Use[] {
@@ -57,4 +59,20 @@ export function keysOf({ head, base, added, removed }: Edit): string[] {
       file && !isImportLine(file, line) ? keysOn(file.lines[line - 1] ?? "", file.dialect) : [],
     );
   return [...new Set([...on(base, removed), ...on(head, added)])];
+}
+
+/** The removed lines that are too particular to recur by chance, longest first, from their first word to their last. */
+export function replacedLinesOf({ head, base, added, removed }: Edit): string[] {
+  if (!head || !base) return [];
+  const coreOf = (file: CodeFile, line: number): string =>
+    /\w(?:.*\w)?/.exec(file.lines[line - 1]?.slice(0, REPLACED_CHARS.most + 40) ?? "")?.[0] ?? "";
+  const moved = new Set(added.map((line) => coreOf(head, line)));
+  const lines = removed.filter((line) => !isImportLine(base, line)).map((line) => coreOf(base, line));
+  const telling = (text: string): boolean =>
+    text.length >= REPLACED_CHARS.least && text.length <= REPLACED_CHARS.most && !moved.has(text) && isSearchable(text);
+  return [...new Set(lines)].filter(telling).sort((a, b) => b.length - a.length);
+}
+
+function isSearchable(text: string): boolean {
+  return /^[\t -~]+$/.test(text) && !text.includes(REDACTED);
 }
