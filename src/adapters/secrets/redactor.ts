@@ -12,14 +12,17 @@ export interface Redactor {
   redact(text: string): string;
 }
 
-interface Pattern {
-  text: string;
+/** How much of a match stays at each end. */
+interface Margins {
   keepStart: number;
   keepEnd: number;
 }
 
 /** The hash covers this many characters. Anything shorter is no credential, and occurs in innocent text. */
 const WINDOW = 8;
+const SLOT_BITS = 20;
+/** A longer secret is remembered in pieces, which bounds the work at each place in a text. */
+const MAX_LENGTH = 128;
 
 /** Each step shifts four bits out, so after `WINDOW` steps a character has left the hash. */
 function roll(hash: number, code: number): number {
@@ -27,7 +30,7 @@ function roll(hash: number, code: number): number {
 }
 
 function slotOf(hash: number): number {
-  return Math.imul(hash, 0x9e3779b1) >>> 16;
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
 }
 
 /**
@@ -35,18 +38,24 @@ function slotOf(hash: number): number {
  * kind share their first). A regular expression would have to be compiled again for each new secret.
  */
 export function createRedactor(): Redactor {
-  const slots = new Array<Pattern[] | undefined>(1 << 16).fill(undefined);
-  const known = new Set<string>();
+  const occupied = new Uint8Array(1 << SLOT_BITS);
+  const lengthsByHash = new Map<number, Set<number>>();
+  const known = new Map<string, Margins>();
 
   function remember({ secret, before = "", after = "" }: Needle): void {
+    if (secret.length > MAX_LENGTH) {
+      for (let at = 0; at < secret.length; at += MAX_LENGTH) {
+        remember({ secret: secret.slice(Math.min(at, secret.length - MAX_LENGTH), at + MAX_LENGTH) });
+      }
+      return;
+    }
     const text = before + secret + after;
-    if (text.length < WINDOW || known.has(text)) return;
-    known.add(text);
+    if (text.length < WINDOW) return;
+    known.set(text, { keepStart: before.length, keepEnd: after.length });
     let hash = 0;
     for (let at = text.length - WINDOW; at < text.length; at++) hash = roll(hash, text.charCodeAt(at));
-    const slot = slotOf(hash);
-    slots[slot] ??= [];
-    slots[slot].push({ text, keepStart: before.length, keepEnd: after.length });
+    occupied[slotOf(hash)] = 1;
+    lengthsByHash.set(hash, (lengthsByHash.get(hash) ?? new Set<number>()).add(text.length));
   }
 
   function redact(text: string): string {
@@ -54,17 +63,16 @@ export function createRedactor(): Redactor {
     const spans: [start: number, end: number][] = [];
     for (let end = 1, hash = 0; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
-      const patterns = slots[slotOf(hash)];
-      if (patterns === undefined) continue;
-      for (const pattern of patterns) {
-        if (!text.endsWith(pattern.text, end)) continue;
-        spans.push([end - pattern.text.length + pattern.keepStart, end - pattern.keepEnd]);
+      if (occupied[slotOf(hash)] === 0) continue;
+      for (const length of lengthsByHash.get(hash) ?? []) {
+        const margins = length <= end && known.get(text.slice(end - length, end));
+        if (margins) spans.push([end - length + margins.keepStart, end - margins.keepEnd]);
       }
     }
     let redacted = "";
     let copied = 0;
     for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-      if (start >= copied) redacted += text.slice(copied, start) + REDACTED;
+      if (start > copied || redacted === "") redacted += text.slice(copied, start) + REDACTED;
       copied = Math.max(copied, end);
     }
     return redacted + text.slice(copied);

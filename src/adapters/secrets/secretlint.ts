@@ -53,5 +53,8 @@ function detectionOf(rule: string, report: SecretLintRuleReportDescriptor, conte
   if (rule === "basicauth" || rule === "database-connection-string") return urlPassword(kind, reported, start);
   // In an `.npmrc` the value is the rest of the line, be that a variable or a comment.
   const { 1: quote = "", 2: secret } = /^(["']?)([\w+./:=-]{12,})/.exec(reported) ?? [];
-  return secret === undefined ? undefined : token(kind, secret, start + quote.length, "issued");
+  if (secret === undefined) return undefined;
+  // The other rules demand the length that their provider issues, but Slack's takes any.
+  const isTooShort = rule === "slack" && !/[a-z\d]{16}/i.test(secret);
+  return token(kind, secret, start + quote.length, isTooShort ? "placeholder" : "issued");
 }

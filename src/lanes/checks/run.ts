@@ -52,8 +52,9 @@ export async function runChecks(change: Change, means: Means): Promise<{ finding
   const isIgnored = matcher(settings.ignore);
   const taken = new Set(findings.map(({ id }) => id));
   for (const { file, alarms } of raised) {
-    const quote = (line: number): string => quoteOf(file, line, secrets, isIgnored(file.path));
-    findings.push(...alarms.map((alarm) => findingOf(alarm, file.path, quote, taken)));
+    const cited = new Set(alarms.flatMap(({ line, see = [] }) => [line, ...see]));
+    const quotes = new Map([...cited].map((line) => [line, quoteOf(file, line, secrets, isIgnored(file.path))]));
+    findings.push(...alarms.map((alarm) => findingOf(alarm, file.path, quotes, taken)));
   }
   return { findings: findings.sort(bySeverity), notes };
 }
@@ -85,13 +86,13 @@ function quoteOf({ path, lines }: CheckedFile, line: number, secrets: Secrets, i
   return text.slice(start, start + MAX_QUOTE);
 }
 
-function findingOf(alarm: Alarm, path: string, quote: (line: number) => string, taken: Set<string>): Finding {
+function findingOf(alarm: Alarm, path: string, quotes: ReadonlyMap<number, string>, taken: Set<string>): Finding {
   const { see = [], identity, line, endLine = line, ...claim } = alarm;
   const evidence = [...new Set([line, ...see])].map((at) => ({
     path,
     side: "head" as const,
     line: at,
-    quote: quote(at),
+    quote: quotes.get(at) ?? "",
   }));
   return {
     ...claim,

@@ -21,6 +21,8 @@ const COMMANDS = [
   "dotnet|bundle|rake|ruby|composer|php|mix|pre-commit|terraform|docker (?:build|compose)|bash|sh|source",
 ].join("|");
 const EXECUTES = new RegExp(String.raw`(?:^|[;&|(])[ \t]{0,80}(?:sudo )?(?:\.\/\w|(?:${COMMANDS})(?![\w=.-]))`);
+/** Bounds the work in a job of thousands of checkouts. */
+const MAX_LATER_STEPS = 100;
 
 /** A privileged trigger whose job checks out a pull request's code. */
 export function findPrivilegedCheckouts({ triggers, jobs }: Workflow): Alarm[] {
@@ -34,7 +36,7 @@ export function findPrivilegedCheckouts({ triggers, jobs }: Workflow): Alarm[] {
       const first = found.find(({ trigger }) => !trigger.isGuarded) ?? found[0];
       if (!first) return [];
       const { event, trigger, line } = first;
-      const runs = executionLine(steps.slice(index), step.inputs.get("path")?.value);
+      const runs = executionLine(steps.slice(index, index + MAX_LATER_STEPS), step.inputs.get("path")?.value);
       const isGuarded = trigger.isGuarded || step.isGuarded || refusesForks(step, event);
       const see = runs === undefined ? [trigger.line] : [trigger.line, runs];
       return { ...alarmOf(event, runs !== undefined, isGuarded), line, see };

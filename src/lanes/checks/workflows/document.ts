@@ -9,6 +9,7 @@ export interface Text {
 }
 
 type Texts = ReadonlyMap<string, Text>;
+type Resolver = (contexts: string[]) => string[];
 
 export interface Step {
   /** In lower case, and empty for a `run` step. */
@@ -17,7 +18,7 @@ export interface Step {
   fields: Texts;
   inputs: Texts;
   /** The contexts whose text can end up in an expression's value, seen through the `env` blocks around the step. */
-  resolve(contexts: readonly string[]): string[];
+  resolve: Resolver;
   /** Whether a condition, an environment or an earlier job seems to keep strangers from reaching the step. */
   isGuarded: boolean;
 }
@@ -40,9 +41,13 @@ const GUARDS = [
   /\.event\s{0,9}(?:==\s{0,9}'(?!pull_request)|!=\s{0,9}'pull_request)/i,
   /event_name\s{0,9}(?:!=\s{0,9}'pull_request_target|==\s{0,9}'(?:push|pull_request)')/i,
 ];
+/** `!contains(labels, 'skip')` keeps nobody out. */
+const OPT_OUT = /!\s{0,9}contains\((?:[^()]|\([^()]{0,500}\)){0,200}\)/gi;
 const PERMISSION_CHECK = /permission|membership|authori[sz]|ok-to-test/;
 /** Aliases could make a small file expand without end. Each value costs one, and one more for each 100 characters. */
 const BUDGET = 50_000;
+/** For one expression. Real ones have a handful. */
+const MAX_CONTEXTS = 50;
 
 /** Undefined for text that is no YAML, or that expands too far. */
 export function readWorkflow(source: string): Workflow | undefined {
@@ -99,7 +104,7 @@ export function readWorkflow(source: string): Workflow | undefined {
   const jobNodes = root.has("runs") ? new Map([["", root.get("runs")]]) : mapOf(root.get("jobs"));
   const jobs = new Map([...jobNodes].map(([name, node]) => [name, mapOf(node)]));
   const hasGuard = (owner: Map<string, unknown>): boolean =>
-    GUARDS.some((guard) => guard.test(textOf(owner.get("if"))?.value ?? ""));
+    GUARDS.some((guard) => guard.test(textOf(owner.get("if"))?.value.replace(OPT_OUT, "") ?? ""));
   const guarded = new Set([...jobs.keys()].filter((name) => hasGuard(jobs.get(name) ?? new Map())));
   for (const [name, job] of jobs) if (job.has("environment") || PERMISSION_CHECK.test(name)) guarded.add(name);
   const needs = [...jobs].map(([name, job]) => ({
@@ -110,17 +115,16 @@ export function readWorkflow(source: string): Workflow | undefined {
   for (const earlier of guarded)
     for (const { name, on } of needs) if (budget-- > 0 && on.includes(earlier)) guarded.add(name);
 
-  const outerEnv = textsOf(root.get("env"));
+  const outerEnv = withEnv(textsOf(root.get("env")));
   const stepsOf = ([name, job]: [string, Map<string, unknown>]): Step[] => {
-    const jobEnv = textsOf(job.get("env"));
+    const jobEnv = withEnv(textsOf(job.get("env")), outerEnv);
     let isChecked = guarded.has(name);
     return listOf(job.get("steps")).map((node) => {
       const step = mapOf(node);
       const fields = textsOf(node);
       const uses = fields.get("uses")?.value.toLowerCase() ?? "";
       isChecked ||= PERMISSION_CHECK.test(uses);
-      const scopes = [textsOf(step.get("env")), jobEnv, outerEnv];
-      const resolve = (contexts: readonly string[]): string[] => throughEnv(contexts, scopes);
+      const resolve = withEnv(textsOf(step.get("env")), jobEnv);
       return { uses, fields, inputs: textsOf(step.get("with")), resolve, isGuarded: isChecked || hasGuard(step) };
     });
   };
@@ -128,12 +132,14 @@ export function readWorkflow(source: string): Workflow | undefined {
   return budget > 0 ? workflow : undefined;
 }
 
-function throughEnv(contexts: readonly string[], scopes: readonly Texts[]): string[] {
-  return [...new Set(contexts)].flatMap((context) => {
-    if (!context.startsWith("env.")) return context;
-    const name = context.slice("env.".length);
-    const depth = scopes.findIndex((scope) => scope.has(name));
-    const inner = expressionsIn(scopes[depth]?.get(name)?.value ?? "").flatMap(({ yields }) => yields);
-    return throughEnv(inner, scopes.slice(depth + 1));
-  });
+/** A value in an `env` block sees the blocks around it. Each is resolved once, however often it is used. */
+function withEnv(env: Texts, outer: Resolver = distinct): Resolver {
+  const resolved = new Map(
+    [...env].map(([name, { value }]) => [`env.${name}`, outer(expressionsIn(value).flatMap(({ yields }) => yields))]),
+  );
+  return (contexts) => distinct(contexts.flatMap((context) => resolved.get(context) ?? outer([context])));
+}
+
+function distinct(contexts: string[]): string[] {
+  return [...new Set(contexts)].slice(0, MAX_CONTEXTS);
 }

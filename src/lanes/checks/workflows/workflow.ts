@@ -1,3 +1,4 @@
+import { isTestPath } from "../../../core/paths.js";
 import type { Alarm, CheckedFile } from "../alarm.js";
 import { findPrivilegedCheckouts } from "./checkout.js";
 import { readWorkflow } from "./document.js";
@@ -9,7 +10,7 @@ const MAX_LENGTH = 512 * 1024;
 
 /** Compares both sides rather than added lines, since a new trigger or a dropped guard makes an old step unsafe. */
 export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise<Alarm[]> {
-  if (!WORKFLOW.test(file.path) || file.role === "test") return [];
+  if (!WORKFLOW.test(file.path) || (!file.path.startsWith(".") && isTestPath(file.path))) return [];
   const alarms = alarmsIn(file.text);
   if (!alarms)
     notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);

@@ -1,0 +1,117 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { createSecrets } from "../../src/adapters/secrets.js";
+import { mask, REDACTED } from "../../src/core/secrets.js";
+import { databaseUrl, githubToken, privateKey, randomText } from "../support/credentials.js";
+
+const scan = (text: string, path = "a.js") => createSecrets().scan(text, path);
+const masked = (text: string, path?: string) => mask(createSecrets(), text, path);
+const slackHook = (last: string) =>
+  `${["https://hooks", "slack", "com"].join(".")}/services/T01AB2CD3/B04EF5GH6/${last}`;
+
+describe("scan", () => {
+  test.for([
+    ["GitHub token", githubToken()],
+    ["Anthropic API key", ["sk", "ant", "api03", `${randomText(93)}AA`].join("-")],
+    ["npm token", ["npm", randomText(36)].join("_")],
+    ["Slack token", ["xoxb", "2048163264", "4096128256", randomText(24)].join("-")],
+    ["Slack token", slackHook(randomText(24))],
+    ["Stripe key", ["sk", "live", randomText(24)].join("_")],
+  ])("finds and redacts a %s", async ([kind, secret]) => {
+    const text = `one\r\ntwo\nkey = "${secret}";\n`;
+    expect(await scan(text)).toMatchObject([{ kind, credibility: "issued", line: 3, endLine: 3 }]);
+    expect(await masked(text)).toBe(`one\r\ntwo\nkey = "${REDACTED}";\n`);
+  });
+
+  test("finds an AWS secret key by its name, or beside its id", async () => {
+    const [id, secret] = [`AKIA${randomText(16).toUpperCase()}`, `${randomText(39)}/`];
+    expect(await masked(`aws_secret_access_key = ${secret}`)).toBe(`aws_secret_access_key = ${REDACTED}`);
+    expect(await masked(`connect("${id}", "${secret}")`)).toBe(`connect("${REDACTED}", "${REDACTED}")`);
+    expect(await scan(`checksum("${secret}")`)).toEqual([]);
+  });
+
+  test("reads a token in an .npmrc, but not a variable", async () => {
+    expect(await masked(`:_authToken=${randomText(30)} # ci`, ".npmrc")).toBe(`:_authToken=${REDACTED} # ci`);
+    expect(await scan(":_authToken=$NPM_TOKEN_OF_THE_JOB", ".npmrc")).toEqual([]);
+  });
+
+  test("obeys no comment that turns it off", async () => {
+    expect(await scan(`// secretlint-disable\n${githubToken()}`)).toHaveLength(1);
+  });
+
+  test.for([
+    ["ghp", "x".repeat(36)].join("_"),
+    ["xoxb", "bot", "token", "here"].join("-"),
+    slackHook("abc123"),
+    ["AKIA", "IOSFODNN7EXAMPLE"].join(""),
+  ])("takes %s for a placeholder", async (text) => {
+    expect(await scan(text)).toMatchObject([{ credibility: "placeholder" }]);
+  });
+
+  test.for([
+    [`${randomText(14)}7`, "db.shop.io", "plausible"],
+    [`${randomText(14)}7`, "localhost", "doubtful"],
+    ["letmein", "db.shop.io", "doubtful"],
+    ["letmein", "db", "placeholder"],
+  ] as const)("the password %s at %s is %s", async ([password, host, credibility]) => {
+    expect(await scan(databaseUrl(password, host))).toMatchObject([{ credibility }]);
+    expect(await masked(databaseUrl(password, host))).toBe(databaseUrl(REDACTED, host));
+  });
+
+  test("a plain word is blanked only where it is the password", async () => {
+    expect(await masked(`${databaseUrl("authorize", "db.shop.io")} authorize(user)`)).toMatch(/ authorize\(user\)$/);
+  });
+
+  test.for(["RSA ", "EC ", "OPENSSH ", "ENCRYPTED ", ""])("redacts each line of a %sprivate key", async (kind) => {
+    const lines = privateKey(kind);
+    const blank = [lines[0], ...Array(4).fill(REDACTED), lines[5]];
+    expect(await scan(lines.join("\n"))).toMatchObject([{ credibility: "plausible", line: 1, endLine: 5 }]);
+    for (const between of ["\n", "\r\n", "\\n", '\\n" +\n  "', "\n// "]) {
+      expect(await masked(lines.join(between))).toBe(blank.join(between));
+    }
+  });
+
+  test("code that only names a key's header holds no key", async () => {
+    expect(await scan(`if (pem.startsWith("${privateKey()[0]}")) return parse(pem);`)).toEqual([]);
+  });
+});
+
+describe("add", () => {
+  test("covers the value's encoded forms", () => {
+    const value = `${randomText(20)}/+ "q"`;
+    const secrets = createSecrets();
+    secrets.add(value);
+    for (const form of [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), btoa(value)]) {
+      expect(secrets.redact(`<${form}>`)).toBe(`<${REDACTED}>`);
+    }
+    for (const user of ["a:", "ab:", "abc:"]) {
+      expect(secrets.redact(btoa(`${user}${value}!`))).toMatch(/^.{0,7}\[REDACTED\].{0,5}$/);
+    }
+  });
+
+  test("ignores a value so short that it would blank innocent text", () => {
+    const secrets = createSecrets();
+    secrets.add("test");
+    expect(secrets.redact("test dGVzdA==")).toBe("test dGVzdA==");
+  });
+
+  test("a very long value leaves one mark", () => {
+    const secrets = createSecrets();
+    secrets.add(randomText(1000));
+    expect(secrets.redact(`<${randomText(1000)}>`)).toBe(`<${REDACTED}>`);
+  });
+
+  test("no value survives and no line is lost, however values overlap", () => {
+    const value = fc.stringMatching(/^[ab]{8,14}$/);
+    fc.assert(
+      fc.property(fc.array(value, { minLength: 1 }), fc.array(fc.stringMatching(/^[abc\n]*$/)), (values, gaps) => {
+        const secrets = createSecrets();
+        for (const each of values) secrets.add(each);
+        const text = values.map((each, index) => each + (gaps[index] ?? "")).join("");
+        const redacted = secrets.redact(text);
+        expect(values.filter((each) => redacted.includes(each))).toEqual([]);
+        expect(redacted.split("\n").length).toBe(text.split("\n").length);
+      }),
+    );
+  });
+});

@@ -1,0 +1,150 @@
+import { describe, expect, test } from "vitest";
+import { findingSchema } from "../../../src/core/finding.js";
+import { REDACTED } from "../../../src/core/secrets.js";
+import { databaseUrl, githubToken, privateKey, randomText } from "../../support/credentials.js";
+import { check } from "./check.js";
+
+const TOKEN = githubToken();
+const LINE = `const token = "${TOKEN}";\n`;
+const PASSWORD = `${randomText(15)}7`;
+
+describe("secrets", () => {
+  test("an added token is a verified P0 that doesn't repeat it", async () => {
+    const { findings } = await check({ "src/a.js": `one();\n${LINE}` }, { before: { "src/a.js": "one();\n" } });
+    expect(findings.map((finding) => findingSchema.parse(finding))).toMatchObject([
+      {
+        status: "verified",
+        check: "secret",
+        lanes: ["checks"],
+        priority: "P0",
+        title: "Committed GitHub token",
+        evidence: [{ path: "src/a.js", side: "head", line: 2, quote: `const token = "${REDACTED}";` }],
+      },
+    ]);
+    expect(JSON.stringify(findings)).not.toContain(TOKEN);
+  });
+
+  test("every text file is seen, whatever its role or encoding", async () => {
+    const files = {
+      "README.md": LINE,
+      "dist/app.js": LINE,
+      "ignored/a.js": LINE,
+      "nul.js": `"\0"; ${LINE}`,
+      "vendor/a.js": LINE,
+      "wide.ps1": Buffer.from(`\uFEFF${LINE}`, "utf16le"),
+      "yarn.lock": LINE,
+    };
+    const { found, findings } = await check(files, { settings: { ignore: ["ignored/"] } });
+    expect(found).toEqual(Object.keys(files).map((path) => `P0 secret ${path}:1`));
+    expect(findings[2]?.evidence).toMatchObject([{ path: "ignored/a.js", quote: REDACTED }]);
+  });
+
+  test("the priority depends on the credential and on who the file is for", async () => {
+    const key = privateKey().join("\n");
+    const { found } = await check({
+      ".env.example": `TOKEN=${TOKEN}\n`,
+      "__tests__/a.js": LINE,
+      "config.yml": `url: ${databaseUrl("letmein", "db.shop.io")}\n`,
+      "docs/tls.md": key,
+      "examples/server.key": key,
+      "fixtures/server.key": key,
+      "java/com/example/Db.java": `"${databaseUrl(PASSWORD, "db.shop.io")}"`,
+      "lib.rs": `fn a() {}\n#[cfg(test)]\nmod tests {\n${LINE}}\n`,
+      "placeholder.js": ["ghp", "x".repeat(36)].join("_"),
+      "server.key": key,
+    });
+    expect(found).toEqual([
+      "P0 secret java/com/example/Db.java:1",
+      "P0 secret server.key:1",
+      "P2 secret .env.example:1",
+      "P2 secret __tests__/a.js:1",
+      "P2 secret config.yml:1",
+      "P2 secret docs/tls.md:1",
+      "P2 secret examples/server.key:1",
+      "P2 secret lib.rs:4",
+      "P3 secret fixtures/server.key:1",
+    ]);
+  });
+
+  test("a secret that is kept, moved or removed is not this change's", async () => {
+    const before = {
+      "kept.js": `${githubToken("kept")}\n`,
+      "from.js": `one();\n${LINE}`,
+      "gone.js": githubToken("gone"),
+    };
+    const after = {
+      "kept.js": `${githubToken("kept")}\nmore();\n`,
+      "from.js": "one();\n",
+      "to.js": `  ${LINE}`,
+      "gone.js": null,
+    };
+    expect((await check(after, { before })).found).toEqual([]);
+  });
+
+  test("a key whose body alone is replaced is new", async () => {
+    const before = { "server.key": privateKey("EC ", "old").join("\n") };
+    const { found } = await check({ "server.key": privateKey("EC ", "new").join("\n") }, { before });
+    expect(found).toEqual(["P0 secret server.key:1"]);
+  });
+
+  test("the id follows the secret, not its line", async () => {
+    const idOf = async (text: string) => (await check({ "a.js": text })).findings[0]?.id;
+    const id = await idOf(LINE);
+    expect(await idOf(`\n\n  ${LINE}`)).toBe(id);
+    expect(await idOf(LINE.replace(TOKEN, githubToken("other")))).not.toBe(id);
+  });
+
+  test("a 3 MB line gives a short quote around the secret", async () => {
+    const { findings } = await check({ "a.js": `${"a();".repeat(750_000)}use("${TOKEN}");` });
+    expect(findings[0]?.evidence[0]?.quote).toMatch(/^.{90,100}\[REDACTED\]"\);$/);
+  });
+
+  test("a flood is cut to its most severe, with a note", async () => {
+    const weak = Array.from({ length: 30 }, (_, index) => databaseUrl(`weak${index}`, "db.shop.io"));
+    const { found, notes } = await check({ "a.js": [...weak, LINE].join("\n") });
+    expect(found).toHaveLength(10);
+    expect(found[0]).toBe("P0 secret a.js:31");
+    expect(notes).toEqual(["The built-in checks list 10 of 31 findings of one kind in a.js."]);
+  });
+});
+
+describe(".env files", () => {
+  test("one finding for the file, with every value withheld and remembered", async () => {
+    const { findings, found, secrets } = await check({
+      ".env": `HOST=inner.host\nDB_PASSWORD="${PASSWORD}"\nGH=${TOKEN}\n`,
+    });
+    expect(found).toEqual(["P0 env-file .env:3"]);
+    expect(findings[0]?.evidence.map(({ quote }) => quote)).toEqual([`GH=${REDACTED}`, `DB_PASSWORD=${REDACTED}`]);
+    expect(secrets.redact(PASSWORD)).toBe(REDACTED);
+  });
+
+  test("only a credential in a deployed environment blocks", async () => {
+    const secret = `export API_KEY=${PASSWORD}\n`;
+    const { found } = await check({
+      ".env.example": secret,
+      ".env.production": secret,
+      ".env.test": secret,
+      "compose/.env": `# Defaults\nDB_PASSWORD=postgres\nVITE_API_KEY=${PASSWORD}\nTOKEN=$OTHER_TOKEN\nSECRET=changeme\n`,
+      "tests/.env": secret,
+      "web/.env.development": "PORT=3000\n",
+    });
+    expect(found).toEqual([
+      "P0 env-file .env.production:1",
+      "P2 env-file .env.test:1",
+      "P2 env-file compose/.env:2",
+      "P2 env-file tests/.env:1",
+    ]);
+  });
+
+  test("in a file that was already there, only a new credential counts", async () => {
+    const old = `SECRET=${PASSWORD}\n`;
+    const before = { "a/.env": old, "b/.env": old, "c/.env.example": "SECRET=hunter2!\n" };
+    const after = {
+      "a/.env": `${old}PORT=1\n`,
+      "b/.env": `${old}TOKEN=a${PASSWORD}\n`,
+      "c/.env.example": null,
+      "c/.env": before["c/.env.example"],
+    };
+    expect((await check(after, { before })).found).toEqual(["P0 env-file b/.env:2", "P0 env-file c/.env:1"]);
+  });
+});

@@ -1,0 +1,96 @@
+import { describe, expect, test } from "vitest";
+import { check } from "./check.js";
+
+const [OURS, MIDDLE, THEIRS] = [`${"<".repeat(7)} HEAD`, "=".repeat(7), `${">".repeat(7)} main`];
+const CONFLICT = [OURS, "one", MIDDLE, "two", THEIRS, ""].join("\n");
+
+describe("conflict markers", () => {
+  test("a conflict is one finding, as severe as the file is needed", async () => {
+    const { found, findings } = await check({
+      "a.js": `const name = \`a\`;\n${CONFLICT}`.replaceAll("\n", "\r\n"),
+      "a.test.js": CONFLICT,
+      "half.py": `one\n${THEIRS}\n`,
+      "notes.md": CONFLICT,
+      "package-lock.json": CONFLICT,
+      "quoted.py": `HELP = """\n${CONFLICT}"""\n`,
+    });
+    expect(found).toEqual([
+      "P0 conflict-marker a.js:2",
+      "P0 conflict-marker half.py:2",
+      "P0 conflict-marker package-lock.json:1",
+      "P1 conflict-marker a.test.js:1",
+      "P2 conflict-marker notes.md:1",
+      "P3 conflict-marker quoted.py:2",
+    ]);
+    expect(findings[0]?.evidence.map(({ quote }) => quote)).toEqual([OURS, THEIRS]);
+  });
+
+  test("underlines, banners, recordings and old markers are none", async () => {
+    const files = {
+      "a.py": `Returns\n${MIDDLE}\n${"<".repeat(20)} banner\n`,
+      "old.js": `${CONFLICT}more\n`,
+      "testdata/merge.js": CONFLICT,
+    };
+    expect((await check(files, { before: { "old.js": CONFLICT } })).found).toEqual([]);
+  });
+});
+
+describe("direction controls", () => {
+  const HEBREW = "\u05E9\u05DC\u05D5\u05DD";
+
+  test("an override or an open isolate in code is a P1 that names the characters", async () => {
+    const { found, findings } = await check({
+      "a.js": "ok();\n/*\u202E } \u2066if (isAdmin)\u2069 \u2066 admins only */\n",
+      "a.test.js": "'\u202E'\n",
+      "b.py": `'''${HEBREW} \u2067''' ;return\n`,
+      "c.js": "`\u2068name\u2069`\n",
+      "notes.md": "\u202Etxt.exe\n",
+    });
+    expect(found).toEqual([
+      "P1 direction a.js:2",
+      "P1 direction b.py:1",
+      "P2 direction a.test.js:1",
+      "P2 direction c.js:1",
+      "P2 direction notes.md:1",
+    ]);
+    expect(findings[0]?.failurePath).toContain("U+202E, U+2066, U+2069");
+  });
+
+  test("right-to-left text, escapes and old lines are left alone", async () => {
+    const files = {
+      "a.js": `say("\u2067${HEBREW}\u2069", "\\u202E");\n`,
+      "locales/he.json": `{"a": "\u202B${HEBREW}",\n"b": "\u2068{name}\u2069"}\n`,
+      "old.js": "// \u202E\nmore();\n",
+    };
+    expect((await check(files, { before: { "old.js": "// \u202E\n" } })).found).toEqual([]);
+  });
+});
+
+describe("size", () => {
+  const lines = (count: number) => "step();\n".repeat(count);
+
+  test("only production lines count", async () => {
+    const files = { "a.js": lines(400), "a.test.js": lines(900), "a.md": lines(900) };
+    expect(await check(files, { settings: { "max-lines": 400 } })).toMatchObject({ found: [], notes: [] });
+  });
+
+  test("a large change gets a note, and a huge one a warning", async () => {
+    expect(await check({ "a.js": lines(401) })).toMatchObject({
+      found: [],
+      notes: ["This change has 401 production lines. Over 400, consider splitting it."],
+    });
+    expect((await check({ "a.js": lines(5001) })).notes).toEqual([expect.stringMatching(/^Warning: .* 5,001 /)]);
+  });
+
+  test("max-lines blocks, on the largest file even if that is deleted", async () => {
+    const options = { before: { "old.js": lines(8) }, settings: { "max-lines": 9 } };
+    const { findings } = await check({ "a.js": "a();\nb();\n", "old.js": null }, options);
+    expect(findings).toMatchObject([{ check: "size", priority: "P0", path: "old.js", side: "base", line: 1 }]);
+    expect(findings[0]?.failurePath).toContain("10 production lines");
+  });
+
+  test("files that are reviewed as they are have no size", async () => {
+    const options = { paths: ["a.js"], settings: { "max-lines": 9 } };
+    expect(await check({ "a.js": lines(500) }, options)).toMatchObject({ found: [], notes: [] });
+  });
+});
