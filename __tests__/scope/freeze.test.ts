@@ -151,6 +151,24 @@ describe("an incomplete checkout", () => {
     },
   );
 
+  it("does without a mirror's lost files, unless the change touches one", async () => {
+    const repo = createRepo({ "a.js": "small\n", "big.js": "big\n".repeat(500), "z.js": "small\n" });
+    repo.commit({ "a.js": "smaller\n" });
+    repo.commit({ "big.js": "bigger\n".repeat(500) });
+    const mirror = repo.clone("--bare", "--filter=blob:limit=1k");
+    mirror.git("remote", "remove", "origin");
+    const checkout = await open(mirror);
+    const { added, head } = await changeIn(checkout, { kind: "range", base: "main~2", head: "main~1" });
+    expect(added).toEqual(["a.js:1:smaller"]);
+    expect(await checkout.repo.search(head, { patterns: ["small"], syntax: "fixed", limit: 9 })).toHaveLength(2);
+    await expect(changeIn(checkout, { kind: "range", base: "main~1" })).rejects.toThrow("use a complete one");
+  });
+
+  it("fetches from a sole remote of any name", async () => {
+    const { repo, proven } = diverged();
+    expect((await changeOf(repo.shallowClone(1, "--origin=upstream"), proven)).added).toEqual(FIVE);
+  });
+
   it("needs no checkout at all", async () => {
     const { repo, ids } = diverged();
     const checkout = await open(tempFolder(), { remote: { url: repo.url } });

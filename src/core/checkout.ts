@@ -37,7 +37,7 @@ export interface Checkout {
   resolve(revision: string): Promise<ObjectId | undefined>;
   /** Like `resolve`, but fetches what is missing, or throws a `UserError`. */
   obtain(revision: string): Promise<ObjectId>;
-  /** Makes these commits and all their files readable, or throws a `UserError`. */
+  /** Makes these commits and all their files readable, or throws a `UserError`. With no remote, lost files stay lost. */
   fetch(commits: readonly ObjectId[]): Promise<void>;
   /** `fetch` for a commit that a review can do without: says whether it could be had. */
   ensure(commit: ObjectId): Promise<boolean>;

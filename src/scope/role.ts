@@ -1,4 +1,5 @@
 import type { Role } from "../core/change.js";
+import { UserError } from "../core/errors.js";
 import { isTestPath, languageOf, roleOfPath } from "../core/paths.js";
 import type { Repo, TreeEntry } from "../core/repo.js";
 import { decodeText, isUtf8 } from "../core/text.js";
@@ -33,7 +34,7 @@ export async function readVersion(repo: Repo, entry: TreeEntry, policy: Policy):
   if (mode === "160000") return { ...plain, role: "submodule" };
 
   const blob = await repo.peek(entry.blob);
-  if (!blob) throw new Error(`The content of ${path} was not fetched.`);
+  if (!blob) throw new UserError(`This clone lacks the content of ${path}; use a complete one.`);
   const text = decodeText(blob.start);
   const role = overrule(named, path, blob.start, text);
   const marked = MAY_BE_MARKED.includes(role) && policy.declared(path).generated !== false && saysGenerated(text ?? "");

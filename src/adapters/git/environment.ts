@@ -35,7 +35,6 @@ export function userEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     ["core.splitIndex", "false"],
     ["core.safecrlf", "false"],
     ["fetch.writeCommitGraph", "false"],
-    ["remote.origin.followRemoteHEAD", "never"],
   ]);
 }
 

@@ -27,7 +27,7 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
   const complete = new Set<ObjectId>();
 
   const download = (purpose: string, ids: readonly ObjectId[], flags: string[], settings?: Call["settings"]) =>
-    server({ purpose, command: [...FETCH, ...flags], input: `${ids.join("\n")}\n`, settings });
+    server.ask({ purpose, command: [...FETCH, ...flags], input: `${ids.join("\n")}\n`, settings });
 
   async function fetchCommits(commits: readonly ObjectId[]): Promise<void> {
     const found = await Promise.all(commits.map((id) => commitAt(scratch, id)));
@@ -50,7 +50,8 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
     if (invalid !== undefined) throw new UserError(`${invalid} is not a commit's full id.`);
     await fetchCommits(wanted);
     const missing = await missingFiles(wanted);
-    if (missing.length > 0) {
+    // A mirror may have dropped its largest files for good. That stops a review only if it changes one of them.
+    if (missing.length > 0 && (await server.exists())) {
       const purpose = `fetch the files of ${brief(wanted)}`;
       // If we named the commits that we have, the server would take it that we have their files.
       await download(purpose, missing, ["--no-filter"], [["fetch.negotiationAlgorithm", "noop"]]);
@@ -78,7 +79,7 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
     const short = name.replace(/^(?:refs\/remotes\/)?origin\//, "");
     const refs = [`refs/heads/${short}`, `refs/tags/${name}`, `refs/${name}`, short];
     const purpose = `find ${name} here, or look for it on the remote`;
-    return firstListed(await server({ purpose, command: ["ls-remote"], operands: refs }), refs);
+    return firstListed(await server.ask({ purpose, command: ["ls-remote"], operands: refs }), refs);
   }
 
   async function obtain(revision: string): Promise<ObjectId> {

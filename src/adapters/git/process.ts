@@ -108,7 +108,8 @@ export class Git {
 }
 
 export function failure(args: readonly string[], result: Result): UserError {
-  return new UserError(`git ${args[0]} failed: ${complaintOf(result)}`);
+  const remedy = /unable to read/.test(result.stderr) ? " This clone lacks that object; use a complete one." : "";
+  return new UserError(`git ${args[0]} failed: ${complaintOf(result)}.${remedy}`);
 }
 
 /** What git said, on one line and without the password of any address. */

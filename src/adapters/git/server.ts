@@ -18,8 +18,12 @@ export interface Call {
   settings?: [key: string, value: string][];
 }
 
-/** Runs a git command against the server and returns its output, or throws a `UserError`. */
-export type Server = (call: Call) => Promise<string>;
+export interface Server {
+  /** False when the repository has no remote at all. */
+  exists(): Promise<boolean>;
+  /** Runs a git command against the server and returns its output, or throws a `UserError`. */
+  ask(call: Call): Promise<string>;
+}
 
 interface Access {
   env: NodeJS.ProcessEnv;
@@ -28,7 +32,7 @@ interface Access {
   signal?: AbortSignal;
 }
 
-/** Asks `origin`, then the given remote if that is another repository, as when a fork is checked out. */
+/** Asks `origin` or the only remote, then the given one if that is another repository, as when a fork is checked out. */
 export function createServer(user: Git, { env, remote, folder, signal }: Access): Server {
   async function send(call: Call, target: string, token: string | undefined): Promise<Result> {
     const access = withSettings(await remoteEnv(env, remote && { ...remote, token }, folder), call.settings ?? []);
@@ -42,9 +46,12 @@ export function createServer(user: Git, { env, remote, folder, signal }: Access)
     return result;
   }
 
+  const names = async (): Promise<string[]> => (await user.text(["remote"])).match(/.+/g) ?? [];
+
   async function ask(call: Call): Promise<string> {
     const origin = await originUrl(user);
-    const targets = origin === undefined ? [] : ["origin"];
+    const own = origin === undefined ? await names() : ["origin"];
+    const targets = own.length === 1 ? own : [];
     if (remote && bare(remote.url) !== bare(origin ?? "")) targets.push(remote.url);
     let failed: Result | undefined;
     for (const target of targets) {
@@ -62,10 +69,13 @@ export function createServer(user: Git, { env, remote, folder, signal }: Access)
 
   // Two fetches at once would fight over the list of shallow commits.
   let queue: Promise<unknown> = Promise.resolve();
-  return (call) => {
-    const answer = queue.then(() => ask(call));
-    queue = answer.catch(() => {});
-    return answer;
+  return {
+    exists: async () => remote !== undefined || (await names()).length > 0,
+    ask(call) {
+      const answer = queue.then(() => ask(call));
+      queue = answer.catch(() => {});
+      return answer;
+    },
   };
 }
 
