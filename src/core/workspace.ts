@@ -15,38 +15,47 @@ export interface CommandRun {
 }
 
 export interface CommandOptions {
-  /** Takes the place of `{file}`. Without it, the placeholder is dropped. */
+  /** Takes the place of `{file}`. Without it, the word that holds the placeholder is dropped. */
   file?: string;
   limitMs: number;
   signal: AbortSignal;
 }
 
+/** The code with every fix kept so far. */
+export interface Standing {
+  /** All of the work tree, which is what the tests run on. */
+  tree: ObjectId;
+  /** The change's own head with the fixed files. It leaves out uncommitted work that was not under review. */
+  head: ObjectId;
+  /** True when `head` is the branch's tip. */
+  committed: boolean;
+}
+
 /** The work tree, and the only way to write to it or to run the project's code. One fix is under way at a time. */
 export interface Workspace {
-  /** Readies the tree for fixes to this change and returns a commit of the code as it stands. Throws a `UserError`. */
-  enter(change: Change): Promise<ObjectId>;
+  /** Takes the tree for fixes to this change, or throws a `UserError`. */
+  enter(change: Change): Promise<Standing>;
   /** Undefined when nothing is there. Throws a `UserError` for a link, or for a path that leads through one. */
   read(path: string): Uint8Array | undefined;
   /** Adds to the fix under way. Whatever it replaces is first saved where a later run would find it. */
-  write(files: readonly FileWrite[]): void;
+  write(files: readonly FileWrite[]): Promise<void>;
   /** The files of the fix under way that no longer hold what was written. */
   disturbed(): string[];
   run(command: string, options: CommandOptions): Promise<CommandRun>;
-  /** Accepts the fix under way. `head` is the code as it now stands: a commit on the branch, if `committed`. */
-  keep(message: string): Promise<{ head: ObjectId; committed: boolean }>;
-  /** Undoes the fix under way, if there is one. */
-  restore(): void;
+  /** Accepts the fix under way, and commits it unless there is uncommitted work beside it. */
+  keep(message: string): Promise<Standing>;
+  /** Undoes the fix under way, if there is one. False when a file was left because someone else has changed it. */
+  restore(): boolean;
   /** Every kept fix as one patch, with this many lines of context. Not redacted. */
   patch(context: number): Promise<Uint8Array>;
-  /** What people should know: a version that was set aside, files that a command changed, an unsigned commit. */
-  notes(): Promise<string[]>;
+  /** Gives the tree back, and says what people should know, such as a version that was set aside. Never throws. */
+  leave(): Promise<string[]>;
 }
 
 export type Push = { pushed: true } | { pushed: false; moved: boolean; reason: string };
 
-/** A CI job's checkout. `enter` takes it to the change's head and hides its credentials; `leave` puts both back. */
+/** A CI job's checkout. `enter` takes it to the change's head, and `leave` back to where it was. */
 export interface JobWorkspace extends Workspace {
-  /** Pushes the kept fixes, unless the branch has left the head that was entered. */
-  push(branch: string): Promise<Push>;
-  leave(): Promise<void>;
+  /** Pushes `commit`, unless the branch has left `expected`. Works after `leave`, and never throws. */
+  push(branch: string, commit: ObjectId, expected: ObjectId): Promise<Push>;
 }

@@ -1,8 +1,6 @@
-import type { Change } from "../core/change.js";
 import type { Finding } from "../core/finding.js";
-import type { Fixes } from "../core/fixes.js";
+import type { FixExit } from "../core/fixes.js";
 import type { Receipt } from "../core/receipt.js";
-import type { ObjectId } from "../core/repo.js";
 import type { Review } from "../core/review.js";
 import type { Workspace } from "../core/workspace.js";
 
@@ -13,28 +11,37 @@ export interface Reviewed {
 
 /** A maintainer's word that one fix may pass the limits on size and judgement. */
 export interface Approval {
-  finding: Finding;
+  id: string;
+  /** The finding as it was flagged, for when the first review doesn't raise it again. */
+  finding?: Finding;
   /** What the dossier proposed, if it is still at hand. */
   proposal?: string;
 }
 
 export interface LoopOptions {
   workspace: Workspace;
-  /** The same change, frozen and read again with this head. */
-  reread(head: ObjectId): Promise<Change>;
   /** With `fix: off`, nothing else is fixed. */
   approvals?: Approval[];
+  /** The pull request's number, for the command that a dossier names. */
+  pull?: number;
   /** Rounds that earlier runs pushed, which count towards `max-rounds`. Set only when these will be pushed too. */
   pushedRounds?: number;
 }
 
-export interface LoopResult {
-  /** The review of the head that the run started on. */
-  first: Reviewed;
-  /** The review of the code as the loop left it: `first` again when nothing was fixed. */
-  last: Reviewed;
-  fixes: Fixes;
-  notes: string[];
-  /** For `output-dir`, by name, and safe to publish. */
-  files: Record<string, string | Uint8Array>;
+export interface Stop {
+  exit: FixExit;
+  reason: string;
+}
+
+/** Why a finding is not fixed. */
+export interface Hold {
+  /**
+   * Approval lifts a `limit`, and never what is `forbidden`. An `untestable` fix lacks tests that could prove it.
+   * A `failed` fix didn't pass them, a `doubted` finding's test never failed, and a `defect` is what a new test of
+   * supposedly working code found.
+   */
+  kind: "limit" | "forbidden" | "untestable" | "failed" | "doubted" | "defect";
+  reason: string;
+  /** Set when no other finding could fare better. */
+  stop?: Stop;
 }

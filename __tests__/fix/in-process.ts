@@ -1,0 +1,64 @@
+import { openCheckout } from "../../src/adapters/git/checkout.js";
+import { createSecrets } from "../../src/adapters/secrets.js";
+import { openWorkspace } from "../../src/adapters/workspace/workspace.js";
+import type { Checkout, Scope } from "../../src/core/checkout.js";
+import type { Engine } from "../../src/core/engine.js";
+import { settingsSchema } from "../../src/core/settings.js";
+import type { Workspace } from "../../src/core/workspace.js";
+import type { LoopOptions } from "../../src/fix/contract.js";
+import { reviewAndFix } from "../../src/fix/loop.js";
+import type { ReviewRequest } from "../../src/review.js";
+import { readChange } from "../../src/scope/change.js";
+import { freeze } from "../../src/scope/freeze.js";
+import { createEngine } from "../../src/wiring/engine.js";
+import type { Script } from "../support/messages-script.js";
+import { startMessagesServer } from "../support/messages-server.js";
+import { gitEnv, type TestRepo } from "../support/repo.js";
+import { type Bug, NODE_TEST, scriptFor } from "./shop.js";
+
+export interface Setup {
+  /** Laid over the answers that the bugs give. */
+  script?: Script;
+  settings?: Record<string, unknown>;
+  scope?: Scope;
+  signal?: AbortSignal;
+  request?: Partial<ReviewRequest>;
+}
+
+/** Runs `work` on the real engine, with real git and a loopback model that knows these bugs. */
+export async function withEngine<T>(
+  repo: TestRepo,
+  bugs: Bug[] | (() => Bug[]),
+  { script, scope = { kind: "branch" }, signal = new AbortController().signal, ...setup }: Setup,
+  work: (request: ReviewRequest, engine: Engine, checkout: Checkout) => Promise<T>,
+) {
+  const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });
+  const checkout = await openCheckout(repo.root, { env: gitEnv });
+  try {
+    const access = { "anthropic-api-key": server.key, "base-url": server.url };
+    const fixing = { fix: "patch", "test-command": NODE_TEST, lanes: ["correctness"] };
+    const settings = settingsSchema.parse({ ...access, ...fixing, ...setup.settings });
+    const change = await readChange(checkout.repo, await freeze(checkout, scope), settings);
+    const means = { env: {}, repo: checkout.repo, secrets: createSecrets(), signal, progress: () => {} };
+    const result = await work({ change, settings, ...setup.request }, await createEngine(settings, means), checkout);
+    if (server.refusals.length > 0) throw new Error(server.refusals.join("\n"));
+    const steps = server.requestsFor("fix:").map(({ step }) => step.split(":")[1]);
+    return { ...result, server, steps };
+  } finally {
+    await Promise.all([checkout.close(), server.close()]);
+  }
+}
+
+export function fix(
+  repo: TestRepo,
+  bugs: Bug[] | (() => Bug[]),
+  setup: Setup & Omit<LoopOptions, "workspace"> & { wrap?(workspace: Workspace): Workspace } = {},
+) {
+  const { wrap = (workspace) => workspace, approvals, pushedRounds } = setup;
+  return withEngine(repo, bugs, setup, async (request, engine, checkout) => {
+    const workspace = wrap(openWorkspace(checkout, { env: gitEnv, secrets: engine.secrets }));
+    const result = await reviewAndFix(request, engine, { workspace, approvals, pushedRounds });
+    const { "fixes.md": log, "fixes.patch": patch = "" } = result.files;
+    return { ...result, log: String(log), patch: Buffer.from(patch), notes: result.last.review.notes.join("\n") };
+  });
+}

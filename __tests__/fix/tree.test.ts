@@ -1,0 +1,149 @@
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { submit } from "../support/messages-script.js";
+import { fix } from "./in-process.js";
+import { CLUTTER, edit, fingerprint, indexOf, SHOP, SOURCE, SUITE, shopRepo, TAX, TESTS, TOTAL } from "./shop.js";
+
+const quick = { "test-command": "git --version" };
+const TIDY_TAX = { ...TAX, claim: CLUTTER.claim, plan: CLUTTER.plan };
+const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+
+test("in a dirty tree, fixes stay uncommitted beside the work and the index is untouched", async () => {
+  const repo = shopRepo().write({ "notes.txt": "Staged\n" });
+  repo.git("add", "notes.txt");
+  repo.write({ [SOURCE]: `${SHOP}// Mine.\n`, "draft.txt": "Untracked\n" });
+  const [head, index] = [repo.head(), indexOf(repo)];
+  const failing = { ...TAX, fix: [edit(SOURCE, TAX.quote, "return 0;")] };
+  const { fixes, patch, last } = await fix(repo, [TOTAL, failing]);
+
+  expect(fixes).toMatchObject({ applied: [{ commit: undefined }], flagged: { length: 1 }, findingsPerRound: [2, 1] });
+  expect(repo.read(SOURCE)).toBe(`${SHOP.replace("price + count", "price * count")}// Mine.\n`);
+  expect(repo.read(TESTS)).toMatch(/total is right/);
+  expect(repo.read(TESTS)).not.toMatch(/tax is right/);
+  expect([repo.head(), indexOf(repo), repo.read("draft.txt")]).toEqual([head, index, "Untracked\n"]);
+  expect(patch.toString()).not.toMatch(/Mine|notes|draft/);
+  expect(last.review.change.uncommitted).toBe(true);
+});
+
+test("the review after a fix to what is staged still leaves out what isn't", async () => {
+  const repo = shopRepo().write({ [SOURCE]: `// Staged.\n${SHOP}` });
+  repo.git("add", SOURCE);
+  repo.write({ "private.js": "export const draft = 1;\n" });
+  const { last, fixes } = await fix(repo, [CLUTTER], { settings: quick, scope: { kind: "staged" } });
+  expect(fixes.applied).toHaveLength(1);
+  expect(last.review.files.map(({ path }) => path)).toEqual([SOURCE]);
+});
+
+test("files under --paths are fixed and reviewed again", async () => {
+  const repo = shopRepo();
+  const { fixes } = await fix(repo, [CLUTTER], { settings: quick, scope: { kind: "paths", paths: ["src"] } });
+  expect(fixes).toMatchObject({ applied: [{ commit: repo.head() }], findingsPerRound: [1, 0] });
+});
+
+test("a CRLF file keeps its endings and its mode, through a failed fix and a good one", async () => {
+  const repo = shopRepo({ [SOURCE]: crlf(SHOP), [TESTS]: crlf(SUITE) });
+  repo.makeExecutable(SOURCE).commitStaged();
+  const before = fingerprint(repo);
+  await fix(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, "// No.\n  return 0;")] }]);
+  expect(fingerprint(repo)).toEqual(before);
+
+  const { patch } = await fix(repo, [CLUTTER], { settings: quick });
+  expect(repo.read(SOURCE)).toBe(crlf(SHOP.replace(/const result.*\n.*/, "return name.trim();")));
+  expect(`${statSync(join(repo.root, SOURCE)).mode}`).toBe(before[join(SOURCE)].split(" ")[0]);
+  expect(repo.git("show", "--format=", "--numstat", "--summary")).toBe(`1\t2\t${SOURCE}`);
+  repo.gitWith(patch, "apply", "--reverse", "--check");
+});
+
+test("under autocrlf the commit holds LF, as git's own would", async () => {
+  const repo = shopRepo();
+  repo.git("config", "core.autocrlf", "true");
+  repo.remove(SOURCE).git("checkout", "--", SOURCE);
+  await fix(repo, [CLUTTER], { settings: quick });
+  expect(repo.git("ls-files", "--eol", SOURCE)).toMatch(/^i\/lf +w\/crlf/);
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("a commit holds only its own paths, runs no hook, and is by the user", async () => {
+  const repo = shopRepo();
+  for (const hook of ["pre-commit", "post-commit", "reference-transaction", "post-index-change"]) {
+    repo.write({ [`.git/hooks/${hook}`]: "#!/bin/sh\necho ran > .git/hooked\n" });
+    chmodSync(join(repo.root, ".git/hooks", hook), 0o755);
+  }
+  repo.git("config", "user.name", "Author");
+  repo.git("config", "user.email", "author@example.com");
+  const { notes } = await fix(repo, [CLUTTER], { settings: { "test-command": "echo 90 > coverage.txt" } });
+
+  expect(existsSync(join(repo.root, ".git/hooked"))).toBe(false);
+  expect(repo.git("log", "-1", "--format=%an", "--name-only")).toBe(`Author\n\n${SOURCE}`);
+  expect(repo.read("coverage.txt")).toMatch(/90/);
+  expect(notes).toMatch(/changed coverage.txt/);
+});
+
+test("a commit that can't be signed or made loses no fix", async () => {
+  const repo = shopRepo();
+  repo.git("config", "commit.gpgSign", "true");
+  repo.git("config", "gpg.program", "no-such-signer");
+  expect((await fix(repo, [CLUTTER], { settings: quick })).notes).toMatch(/committed unsigned/);
+
+  const head = repo.head();
+  const { fixes, notes } = await fix(repo.write({ ".git/index.lock": "" }), [TIDY_TAX], { settings: quick });
+  expect([fixes.applied[0].commit, repo.head()]).toEqual([undefined, head]);
+  expect(repo.read(SOURCE)).toContain("price / 10");
+  expect(notes).toMatch(/left uncommitted.*index.lock/);
+});
+
+test("what a person types into a file before its fix is not committed with it", async () => {
+  const repo = shopRepo();
+  const head = repo.head();
+  const typing = () => {
+    repo.write({ [SOURCE]: `${SHOP}// Mine.\n` });
+    return submit({ edits: CLUTTER.fix });
+  };
+  await fix(repo, [CLUTTER], { settings: quick, script: { "fix:edit:": typing } });
+  expect(repo.head()).toBe(head);
+  expect(repo.read(SOURCE)).toMatch(/return name.trim\(\);[\s\S]*Mine/);
+});
+
+test("what a person types into a file during its fix stays, and the earlier version is kept", async () => {
+  const repo = shopRepo();
+  const typing = () => {
+    repo.write({ [TESTS]: `${repo.read(TESTS)}// Mine.\n` });
+    return submit({ edits: TOTAL.fix });
+  };
+  const { fixes, notes } = await fix(repo, [TOTAL, CLUTTER], { script: { "fix:edit:": typing } });
+  expect(fixes).toMatchObject({ exit: "incomplete", applied: [] });
+  expect([repo.read(SOURCE), repo.read(TESTS)]).toEqual([SHOP, expect.stringContaining("// Mine.")]);
+  expect(readFileSync(/before the fix is (.*)\.$/m.exec(notes)?.[1] ?? "", "utf8")).toBe(SUITE);
+});
+
+test("an interruption in the middle of a fix undoes it", async () => {
+  const repo = shopRepo();
+  const before = fingerprint(repo);
+  const controller = new AbortController();
+  const interrupt = () => {
+    controller.abort(new Error("The run was cancelled."));
+    return submit({ edits: TOTAL.fix });
+  };
+  const { fixes } = await fix(repo, [TOTAL], { signal: controller.signal, script: { "fix:edit:": interrupt } });
+  expect(fixes).toMatchObject({ exit: "incomplete", flagged: [], remaining: { length: 1 } });
+  expect(fingerprint(repo)).toEqual(before);
+});
+
+test("a secret that the tests print, or that lies beside a fix, reaches no model, log or patch", async () => {
+  const token = ["ghp", "Zk3qWm8Rt5Yb2Nc7Vx4Hd9Lf6Js1Pa0GeUiO"].join("_");
+  const source = SHOP.replace(`${TOTAL.quote}\n}\n`, `${TOTAL.quote}\n}\nconsole.log("${token}");\n`);
+  const repo = shopRepo({ [SOURCE]: `${source}// More.\n` }, { [SOURCE]: source });
+  const { fixes, log, patch, server } = await fix(repo, [TOTAL], { settings: { "max-rounds": 1 } });
+  expect(fixes.applied).toHaveLength(1);
+  expect(log).toContain("[REDACTED]");
+  expect([log, patch, ...server.requests.map(({ text }) => text)].join()).not.toContain(token);
+  repo.gitWith(patch, "apply", "--reverse", "--check");
+});
+
+test("refuses, before any spending, a change that isn't checked out or a merge under way", async () => {
+  const repo = shopRepo().switch("main");
+  await expect(fix(repo, [], { scope: { kind: "range", head: "work" } })).rejects.toThrow(/Check out its branch/);
+  repo.git("merge", "--no-commit", "--no-ff", "work");
+  await expect(fix(repo, [])).rejects.toThrow(/under way/);
+});

@@ -1,0 +1,111 @@
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { messageOf } from "../../core/errors.js";
+import type { CommandOptions, CommandRun } from "../../core/workspace.js";
+import { FILE_VARIABLE, fillPlaceholder } from "./placeholder.js";
+
+const WINDOWS = process.platform === "win32";
+const KEPT_CHARS = 100_000;
+/** A process that left the group can hold the pipes open for ever. */
+const DRAIN_MS = 500;
+/** Time for a runner to remove its containers and temporary files. */
+const TERMINATE_MS = 2_000;
+
+/** Descriptor 3 closes when this process dies, however it dies, and the watcher then ends the whole group. */
+const WATCHED = `(trap '' TERM; read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec /bin/sh -c "$1" 2>&1 3<&-`;
+
+/** Runs a shell command in a process group of its own, none of which outlives it. */
+export function runCommand(
+  command: string,
+  { file, limitMs, signal }: CommandOptions,
+  where: { cwd: string; env: NodeJS.ProcessEnv },
+): Promise<CommandRun> {
+  if (signal.aborted) return Promise.resolve({ end: "stopped", output: "", milliseconds: 0 });
+  let child: ChildProcess;
+  try {
+    // A name that starts with a dash would be read as an option.
+    const env = { ...where.env, [FILE_VARIABLE]: file?.replace(/^(?=[-@+])/, "./") };
+    child = start(fillPlaceholder(command, file, WINDOWS), { cwd: where.cwd, env });
+  } catch (error) {
+    return Promise.resolve({ end: "error", output: messageOf(error), milliseconds: 0 });
+  }
+
+  return new Promise((resolve) => {
+    const started = performance.now();
+    const transcript = createTranscript();
+    let cut: CommandRun["end"] | undefined;
+    const timers = [setTimeout(() => interrupt("timeout"), limitMs)];
+    const stop = (): void => interrupt("stopped");
+
+    function interrupt(why: CommandRun["end"]): void {
+      cut ??= why;
+      endGroup(child, "SIGTERM");
+      timers.push(setTimeout(() => endGroup(child, "SIGKILL"), TERMINATE_MS));
+    }
+    function settle(): void {
+      timers.splice(0).forEach(clearTimeout);
+      signal.removeEventListener("abort", stop);
+    }
+    function finish(): void {
+      settle();
+      for (const stream of child.stdio) stream?.destroy();
+      const end = cut ?? (child.exitCode === 0 ? "passed" : "failed");
+      resolve({ end, output: transcript.text(), milliseconds: performance.now() - started });
+    }
+
+    signal.addEventListener("abort", stop);
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", transcript.add);
+    child.on("error", (error) => {
+      cut = "error";
+      transcript.add(error.message);
+      finish();
+    });
+    child.on("exit", () => {
+      settle();
+      // On Windows a dead process has no tree to end, and its id may be another's by now.
+      if (!WINDOWS) endGroup(child, "SIGKILL");
+      timers.push(setTimeout(finish, DRAIN_MS));
+    });
+    child.on("close", finish);
+  });
+}
+
+function start(line: string, where: { cwd: string; env: NodeJS.ProcessEnv }): ChildProcess {
+  return WINDOWS
+    ? spawn(line, { ...where, shell: true, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] })
+    : spawn("/bin/sh", ["-c", WATCHED, "sh", line], {
+        ...where,
+        detached: true,
+        stdio: ["ignore", "pipe", "pipe", "pipe"],
+      });
+}
+
+function endGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  try {
+    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    else process.kill(-pid, signal);
+  } catch {
+    // The group has already gone.
+  }
+}
+
+/** Keeps both ends of the output, in whole lines, since half of a secret would escape redaction. */
+function createTranscript(): { add(text: string): void; text(): string } {
+  let head = "";
+  let tail = "";
+  let dropped = false;
+  return {
+    add(text) {
+      const room = KEPT_CHARS - head.length;
+      head += text.slice(0, room);
+      tail += text.slice(room);
+      dropped ||= tail.length > KEPT_CHARS;
+      tail = tail.slice(-KEPT_CHARS);
+    },
+    text() {
+      if (!dropped) return head + tail;
+      const rest = tail.includes("\n") ? tail.slice(tail.indexOf("\n") + 1) : "";
+      return `${head.slice(0, head.lastIndexOf("\n") + 1)}[…]\n${rest}`;
+    },
+  };
+}

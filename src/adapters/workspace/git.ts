@@ -1,0 +1,17 @@
+import type { Checkout } from "../../core/checkout.js";
+import { userEnv } from "../git/environment.js";
+import { decodePath, fieldsOf } from "../git/names.js";
+import { Git } from "../git/process.js";
+import { withoutGitLocation } from "./environment.js";
+
+/** The user's git, with their filters and identity, and with no hooks. */
+export function gitIn({ root, gitDir }: Checkout, env: NodeJS.ProcessEnv): Git {
+  const pinned = { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_LITERAL_PATHSPECS: "1" };
+  return new Git(root, { ...userEnv(withoutGitLocation(env)), ...pinned });
+}
+
+/** What is staged, changed or untracked, among `paths` or anywhere. The index is not refreshed. */
+export async function changedPaths(git: Git, paths: readonly string[] = []): Promise<string[]> {
+  const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
+  return fieldsOf(await git.bytes([...args, "--", ...paths])).map((record) => decodePath(record.subarray(3)));
+}

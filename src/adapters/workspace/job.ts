@@ -1,0 +1,102 @@
+import { dirname, join } from "node:path";
+import type { Checkout } from "../../core/checkout.js";
+import { messageOf, UserError } from "../../core/errors.js";
+import type { Secrets } from "../../core/secrets.js";
+import type { JobWorkspace, Push } from "../../core/workspace.js";
+import { type Remote, remoteEnv, userEnv } from "../git/environment.js";
+import { complaintOf } from "../git/process.js";
+import { type Veil, veilCredentials } from "./credentials.js";
+import { withoutGitLocation } from "./environment.js";
+import { gitIn } from "./git.js";
+import { recoverFix } from "./journal.js";
+import { openWorkspace } from "./workspace.js";
+
+const PUSH_MS = 120_000;
+const ACTIONS_BOT = { name: "github-actions[bot]", email: "41898282+github-actions[bot]@users.noreply.github.com" };
+
+interface JobOptions {
+  env: NodeJS.ProcessEnv;
+  secrets: Secrets;
+  /** Where fixes are pushed. */
+  remote: Remote;
+}
+
+/** Touches nothing until it is entered. */
+export function openJobWorkspace(checkout: Checkout, { env, secrets, remote }: JobOptions): JobWorkspace {
+  const git = gitIn(checkout, env);
+  const scratch = dirname(checkout.scratchObjects);
+  const globalCopy = join(scratch, "gitconfig-for-commands");
+  const workspace = openWorkspace(checkout, {
+    env,
+    secrets,
+    identity: ACTIONS_BOT,
+    ignoreLeftovers: true,
+    commandEnv: { GIT_CONFIG_GLOBAL: globalCopy, GIT_CONFIG_NOSYSTEM: "1" },
+  });
+  const switchTo = (target: string[]): Promise<Buffer> =>
+    git.bytes(["checkout", "--quiet", "--no-recurse-submodules", ...target, "--"]);
+  const notes: string[] = [];
+  let home: string[] | undefined;
+  let veil: Veil | undefined;
+
+  async function leave(): Promise<string[]> {
+    notes.push(...(await workspace.leave()));
+    if (home) await switchTo(home).catch((error) => notes.push(`The checkout was not put back: ${messageOf(error)}.`));
+    home = undefined;
+    return notes;
+  }
+
+  return {
+    ...workspace,
+    leave,
+
+    async enter(change) {
+      const [branch, commit] = await Promise.all([checkout.branch(), checkout.resolve("HEAD")]);
+      if (checkout.temporary || commit === undefined) {
+        throw new UserError("Fixing needs a work tree to run the tests in. Add `actions/checkout` before this step.");
+      }
+      // A self-hosted runner keeps its checkout from one job to the next.
+      notes.push(...recoverFix(checkout));
+      // A commit on GitHub's test merge would merge the base into the author's branch.
+      await switchTo(["--detach", change.head]);
+      home = branch === undefined ? ["--detach", commit] : [branch];
+      try {
+        veil = await veilCredentials(git, checkout, secrets, globalCopy);
+        return await workspace.enter(change);
+      } catch (error) {
+        await leave();
+        throw error;
+      }
+    },
+
+    run(command, options) {
+      if (!veil) throw new Error("The workspace has not been entered.");
+      return veil(() => workspace.run(command, options));
+    },
+
+    async push(branch, commit, expected): Promise<Push> {
+      const ref = `refs/heads/${branch}`;
+      try {
+        const options = { env: await remoteEnv(userEnv(withoutGitLocation(env)), remote, scratch), timeoutMs: PUSH_MS };
+        // Without the lease, a push would bring back commits that the author rewound, or a branch that they deleted.
+        const flags = [
+          `--force-with-lease=${ref}:${expected}`,
+          "--no-follow-tags",
+          "--no-signed",
+          "--recurse-submodules=no",
+        ];
+        const pushed = await git.attempt(["push", ...flags, "--", remote.url, `${commit}:${ref}`], options);
+        if (pushed.end === 0) return { pushed: true };
+
+        // The server may have taken a push whose answer was lost.
+        const listed = await git.attempt(["ls-remote", "--", remote.url, ref], options);
+        const rows = listed.stdout.toString().split("\n");
+        const tip = rows.find((row) => row.endsWith(`\t${ref}`))?.split("\t")[0];
+        if (tip === commit) return { pushed: true };
+        return { pushed: false, moved: listed.end === 0 && tip !== expected, reason: complaintOf(pushed) };
+      } catch (error) {
+        return { pushed: false, moved: false, reason: messageOf(error) };
+      }
+    },
+  };
+}

@@ -1,0 +1,177 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Change } from "../../core/change.js";
+import type { Checkout } from "../../core/checkout.js";
+import { messageOf, UserError } from "../../core/errors.js";
+import type { ObjectId } from "../../core/repo.js";
+import type { Secrets } from "../../core/secrets.js";
+import type { Standing, Workspace } from "../../core/workspace.js";
+import type { Git } from "../git/process.js";
+import { runCommand } from "./command.js";
+import { createCommits, type Identity } from "./commits.js";
+import { commandEnvironment } from "./environment.js";
+import { readPlain } from "./files.js";
+import { changedPaths, gitIn } from "./git.js";
+import { type Journal, openJournal } from "./journal.js";
+
+const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
+const MAX_NAMED = 5;
+
+export interface WorkspaceOptions {
+  env: NodeJS.ProcessEnv;
+  secrets: Secrets;
+  /** Whom commits are by, where git has no identity of its own. */
+  identity?: Identity;
+  /** True in a CI job, where what is uncommitted is what earlier steps left, and no part of anyone's work. */
+  ignoreLeftovers?: boolean;
+  /** Added for the project's commands alone. */
+  commandEnv?: NodeJS.ProcessEnv;
+}
+
+interface Tenancy {
+  journal: Journal;
+  /** The commit that `HEAD` names. */
+  tip: ObjectId;
+  start: ObjectId;
+  standing: Standing;
+  /** Paths that were uncommitted on entry, or that a kept fix wrote. */
+  explained: Set<string>;
+}
+
+/** Touches nothing until it is entered. */
+export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Workspace {
+  const { root } = checkout;
+  const git = gitIn(checkout, options.env);
+  const notes = new Set<string>();
+  const identity = options.identity ?? { name: "review-loop", email: "review-loop@invalid" };
+  const commits = createCommits(git, checkout, identity, (text) => notes.add(text));
+  let tenancy: Tenancy | undefined;
+
+  function held(): Tenancy {
+    if (!tenancy) throw new Error("The workspace has not been entered.");
+    return tenancy;
+  }
+
+  function restore(): boolean {
+    const undone = held().journal.undo();
+    for (const note of undone.notes) notes.add(note);
+    return undone.whole;
+  }
+
+  function stopCommitting(why: string): void {
+    held().standing = { ...held().standing, committed: false };
+    notes.add(`Fixes were left uncommitted from the point where ${why}.`);
+  }
+
+  return {
+    async enter(change) {
+      const tip = await tipFor(change, checkout);
+      const uncommitted = await changedPaths(git);
+      const dirty = uncommitted.length > 0 && !options.ignoreLeftovers;
+      const tree = dirty ? await checkout.snapshot("work-tree") : tip;
+      const standing = { tree, head: change.head, committed: !dirty && !change.uncommitted };
+      tenancy = { journal: openJournal(checkout), tip, start: tree, standing, explained: new Set(uncommitted) };
+      return standing;
+    },
+
+    read: (path) => readPlain(root, path),
+
+    async write(files) {
+      const { journal, standing } = held();
+      const [foreign] = standing.committed
+        ? await changedPaths(
+            git,
+            files.map(({ path }) => path),
+          )
+        : [];
+      if (foreign !== undefined) {
+        if (options.ignoreLeftovers)
+          throw new UserError(`The job has changed ${foreign}, and a fix would commit that too.`);
+        stopCommitting(`${foreign} gained changes that are not ours`);
+      }
+      journal.write(files);
+    },
+
+    disturbed: () => held().journal.disturbed(),
+
+    async run(command, limits) {
+      const { journal } = held();
+      const already = journal.disturbed();
+      const env = { ...commandEnvironment(options.env, options.secrets), ...options.commandEnv };
+      const result = await runCommand(command, limits, { cwd: root, env });
+      // Whoever interrupts a run may be the one who is editing.
+      if (result.end !== "stopped") journal.blameCommand(journal.disturbed().filter((path) => !already.includes(path)));
+      return result;
+    },
+
+    async keep(message) {
+      const state = held();
+      const paths = state.journal.paths();
+      for (const path of paths) state.explained.add(path);
+      // From here a kill leaves a proven fix uncommitted, rather than a later run undoing a committed one.
+      state.journal.forget();
+      if (state.standing.committed) {
+        try {
+          state.tip = await commits.commit(state.tip, paths, message);
+          state.standing = { tree: state.tip, head: state.tip, committed: true };
+          return state.standing;
+        } catch (error) {
+          stopCommitting(`a commit failed (${messageOf(error)})`);
+        }
+      }
+      const was = state.standing;
+      const tree = await commits.overlay(was.tree, paths, state.tip, message);
+      const head = was.head === was.tree ? tree : await commits.overlay(was.head, paths, state.tip, message);
+      state.standing = { tree, head, committed: false };
+      return state.standing;
+    },
+
+    restore,
+
+    patch(context) {
+      const { start, standing } = held();
+      const env = { GIT_OBJECT_DIRECTORY: checkout.scratchObjects, GIT_DIFF_OPTS: undefined };
+      return git.bytes(["diff-tree", "-p", "--text", "--full-index", `-U${context}`, start, standing.tree, "--"], {
+        env,
+      });
+    },
+
+    async leave() {
+      if (!tenancy) return [];
+      try {
+        restore();
+        if (!options.ignoreLeftovers) for (const note of await strays(git, tenancy.explained)) notes.add(note);
+      } catch (error) {
+        notes.add(`The work tree could not be checked or restored (${messageOf(error)}). The next run will try again.`);
+      }
+      tenancy.journal.close();
+      tenancy = undefined;
+      return [...notes];
+    },
+  };
+}
+
+/** The commit that fixes go on top of. */
+async function tipFor(change: Change, checkout: Checkout): Promise<ObjectId> {
+  if (checkout.temporary || checkout.root === checkout.gitDir) {
+    throw new UserError("Fixing needs a work tree to run the tests in. Check out the branch first.");
+  }
+  if (UNFINISHED.some((name) => existsSync(join(checkout.gitDir, name)))) {
+    throw new UserError("A merge, rebase, revert or cherry-pick is under way. Finish or abort it before fixing.");
+  }
+  const tip = await checkout.resolve("HEAD");
+  if (tip === undefined) throw new UserError("Fixing needs a commit to start from. Make a first commit.");
+  if (change.uncommitted || tip === change.head) return tip;
+  throw new UserError(
+    `Fixes are made in the work tree, which is at ${tip.slice(0, 10)}, but the change ends at ${change.head.slice(0, 10)}. ` +
+      "Check out its branch, and pull or push so that the two agree.",
+  );
+}
+
+async function strays(git: Git, explained: ReadonlySet<string>): Promise<string[]> {
+  const paths = (await changedPaths(git)).filter((path) => !explained.has(path));
+  if (paths.length === 0) return [];
+  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
+  const named = paths.slice(0, MAX_NAMED).join(", ");
+  return [`Something other than a fix, perhaps the tests, changed ${named}${more}. That was left as it is.`];
+}

@@ -1,0 +1,78 @@
+import { isUtf8 } from "node:buffer";
+import { UserError } from "../core/errors.js";
+import { REDACTED } from "../core/secrets.js";
+import { encodingOf } from "../core/text.js";
+import type { FileWrite } from "../core/workspace.js";
+import type { Edit } from "./answers.js";
+
+export interface EditedFile extends FileWrite {
+  /** Absent for a new file. */
+  before?: string;
+  after: string;
+}
+
+/** Names a section of `prompts/fix/faults.md`, which says it to the model and to people alike. */
+export type EditFault = "no-match" | "many-matches" | "exists" | "absent" | "encoding" | "redacted" | "irregular";
+
+/**
+ * What the edits would make of each file. Nothing is written, and every byte outside a match stays as it is.
+ * Files that come out unchanged are left out.
+ */
+export function applyEdits(
+  edits: readonly Edit[],
+  read: (path: string) => Uint8Array | undefined,
+): { files: EditedFile[] } | { fault: EditFault; path: string } {
+  const files: EditedFile[] = [];
+  for (const path of new Set(edits.map((edit) => edit.path))) {
+    let original: Uint8Array | undefined;
+    try {
+      original = read(path);
+    } catch (error) {
+      if (error instanceof UserError) return { fault: "irregular", path };
+      throw error;
+    }
+    if (original && encodingOf(original) !== "8-bit") return { fault: "encoding", path };
+    // Latin-1 gives every byte back as it was, whatever the file's real encoding.
+    const encoding = !original || isUtf8(original) ? "utf8" : "latin1";
+    const before = original && Buffer.from(original).toString(encoding);
+
+    let after = before;
+    for (const edit of edits.filter((other) => other.path === path)) {
+      const result = applyEdit(after, edit);
+      if (typeof result === "string") return { fault: result, path };
+      after = result.text;
+    }
+    if (after === undefined || after === before) continue;
+    const bytes = Buffer.from(after, encoding);
+    if (bytes.toString(encoding) !== after) return { fault: "encoding", path };
+    files.push({ path, bytes, before, after });
+  }
+  return { files };
+}
+
+function applyEdit(text: string | undefined, edit: Edit): { text: string } | EditFault {
+  if (edit.replace.includes(REDACTED) && !text?.includes(REDACTED)) return "redacted";
+  if (edit.find === "") return text ? "exists" : { text: edit.replace };
+  if (text === undefined) return "absent";
+
+  // The model is shown lines without their endings, so it matches with LF and its lines get the file's own ending.
+  const [plain, find, replace] = [withLf(text), withLf(edit.find), withLf(edit.replace)];
+  const at = plain.indexOf(find);
+  if (at === -1) return "no-match";
+  if (plain.includes(find, at + 1)) return "many-matches";
+  const [start, end] = [offsetIn(text, at), offsetIn(text, at + find.length)];
+  const nearestBreak = text.includes("\n", start) ? text.indexOf("\n", start) : text.lastIndexOf("\n");
+  const ending = text[nearestBreak - 1] === "\r" ? "\r\n" : "\n";
+  return { text: text.slice(0, start) + replace.replaceAll("\n", ending) + text.slice(end) };
+}
+
+function withLf(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+/** Where an offset into `withLf(text)` lies in `text`. */
+function offsetIn(text: string, plainOffset: number): number {
+  let offset = plainOffset;
+  for (let at = text.indexOf("\r\n"); at !== -1 && at < offset; at = text.indexOf("\r\n", at + 2)) offset++;
+  return offset;
+}

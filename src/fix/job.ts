@@ -1,0 +1,139 @@
+import type { Engine } from "../core/engine.js";
+import { UserError } from "../core/errors.js";
+import { blocks, isVerified } from "../core/finding.js";
+import type { Fixes } from "../core/fixes.js";
+import { isBot, type Pull } from "../core/github.js";
+import type { Review } from "../core/review.js";
+import type { JobWorkspace, Push } from "../core/workspace.js";
+import { type ReviewRequest, review } from "../review.js";
+import type { Reviewed } from "./contract.js";
+import { type LoopResult, reviewAndFix } from "./loop.js";
+import { roundIn } from "./message.js";
+
+export interface Job {
+  /** The name of the event that started it. */
+  event: string;
+  pull?: Pull;
+  /** True when a push with this token leaves the new head's checks waiting for approval. */
+  jobToken: boolean;
+  workspace: JobWorkspace;
+}
+
+/** The review and the receipt are those of the head that the job started on, whatever was fixed. */
+export interface JobResult extends Reviewed {
+  files: LoopResult["files"];
+  /**
+   * Set when there is something to push. Call it after publishing: the push starts the next run, which must find the
+   * receipt and may cancel this one. Never throws, and returns the review with what became of the push.
+   */
+  push?: () => Promise<Review>;
+}
+
+const IN_PATCH = "The fixes are in fixes.patch, among the job's output files, for `git apply`.";
+
+/** Reviews the job's change and, where that is safe, fixes it. */
+export async function fixInJob(request: ReviewRequest, engine: Engine, job: Job): Promise<JobResult> {
+  const { workspace, pull } = job;
+  const refusal = refusalOf(request, engine, job);
+  if (refusal !== undefined) return onlyReview(request, engine, refusal);
+
+  const pushing = request.settings.fix === "push";
+  const pushedRounds = pushing && pull ? await roundsPushed(request, engine) : undefined;
+  let result: LoopResult;
+  try {
+    result = await reviewAndFix(request, engine, { workspace, pull: pull?.number, pushedRounds });
+  } catch (error) {
+    // A checkout that can't be fixed in can still be reviewed, but no review is paid for twice.
+    const spent = "spent" in engine.caller && engine.caller.spent().length > 0;
+    if (error instanceof UserError && !spent) return onlyReview(request, engine, error.message);
+    throw error;
+  }
+
+  const { first, fixes, files } = result;
+  const latest = fixes.applied.at(-1);
+  if (!latest) return { ...first, files };
+  const untested = fixes.applied.some((fix) => fix.untested) ? " Those marked untested were checked by no test." : "";
+  const delivered = (delivery: string, applied = fixes.applied): Review => ({
+    ...first.review,
+    fixes: { ...fixes, applied, delivery: delivery + untested },
+  });
+  // A commit that never leaves the runner is nothing that a reader could look up.
+  const inPatch = (lead: string): Review =>
+    delivered(
+      `${lead}${IN_PATCH}`,
+      fixes.applied.map(({ commit: _, ...fix }) => fix),
+    );
+  const unpushed = (why: string): JobResult => ({
+    ...first,
+    files,
+    review: inPatch(`Nothing was pushed, because ${why}. `),
+  });
+
+  if (!pushing) return { ...first, files, review: inPatch("") };
+  if (!pull) return unpushed("this run has no pull request");
+  const { commit } = latest;
+  if (commit === undefined) return unpushed("a fix could not be committed");
+  const doubt = doubtAbout(result);
+  if (doubt) return unpushed(doubt);
+
+  const { branch } = pull.head;
+  return {
+    files,
+    review: delivered(`The fixes are being pushed to \`${branch}\`. This verdict is for the head before them.`),
+    receipt: { ...first.receipt, pushed: { rounds: (pushedRounds ?? 0) + latest.round, head: commit } },
+    async push() {
+      const outcome = await workspace.push(branch, commit, request.change.head);
+      if (!outcome.pushed) return inPatch(`${whyNot(outcome, branch)} `);
+      const waiting = " Its checks wait for a maintainer's approval, because the workflow's own token pushed it.";
+      const pushed = `Pushed to \`${branch}\` as ${commit.slice(0, 7)}. This verdict is for the head before it; the new head gets its own.`;
+      return delivered(pushed + (job.jobToken ? waiting : ""));
+    },
+  };
+}
+
+/** Fixing runs the change's code, so it is only for code that could already run with this job's secrets. */
+function refusalOf({ settings }: ReviewRequest, { caller }: Engine, { event, pull }: Job): string | undefined {
+  if (settings["merge-policy"] === "coverage-only") return "`coverage-only` makes the review advice.";
+  if (event === "pull_request_target" || event === "workflow_run")
+    return `A \`${event}\` job must not run a change's code.`;
+  if (event === "merge_group") return "A merge queue's commits can't be changed.";
+  if (pull?.fork) return "The pull request comes from a fork, whose code must not run here.";
+  if (pull && (pull.author.bot || isBot(pull.author.login))) return "The pull request is a bot's.";
+  if (pull && pull.state !== "open") return `The pull request is ${pull.state}.`;
+  return "unavailable" in caller ? "No model is available." : undefined;
+}
+
+async function onlyReview(request: ReviewRequest, engine: Engine, why: string): Promise<JobResult> {
+  const reviewed = await review(request, engine);
+  const remaining = reviewed.review.findings.filter(isVerified);
+  const fixes: Fixes = {
+    rounds: 0,
+    exit: "refused",
+    reason: `Fixing was refused. ${why}`,
+    findingsPerRound: [remaining.length],
+    applied: [],
+    flagged: [],
+    remaining,
+    delivery: "No file was changed.",
+  };
+  return { ...reviewed, review: { ...reviewed.review, fixes }, files: {} };
+}
+
+/** The count runs for as long as the head is our own push. The commit keeps it too, for a job that posts no receipt. */
+async function roundsPushed({ change, earlier }: ReviewRequest, { repo }: Engine): Promise<number> {
+  const [head] = await repo.log(change.head, { limit: 1 });
+  return Math.max(earlier?.pushed?.head === change.head ? earlier.pushed.rounds : 0, roundIn(head?.message ?? ""));
+}
+
+/** Passing tests are not enough to push: the fixed code must have had its review too. */
+function doubtAbout({ first, last, fixes }: LoopResult): string | undefined {
+  if (last.review.gaps.length > 0) return "the review of the fixed code was incomplete";
+  const graveIn = ({ findings }: Review): number => findings.filter((finding) => blocks(finding, "P0")).length;
+  const worse = fixes.exit === "p0" || graveIn(last.review) > graveIn(first.review);
+  return worse ? "the review of the fixed code found a P0" : undefined;
+}
+
+function whyNot({ moved, reason }: Push & { pushed: false }, branch: string): string {
+  if (moved) return `Nothing was pushed, because \`${branch}\` moved or was deleted after this review began.`;
+  return `The push failed (${reason}). It needs \`contents: write\`, and a branch whose rules allow it.`;
+}

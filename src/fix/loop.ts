@@ -1,0 +1,143 @@
+import type { Engine } from "../core/engine.js";
+import { messageOf } from "../core/errors.js";
+import { blocks } from "../core/finding.js";
+import type { Fixes } from "../core/fixes.js";
+import type { Review } from "../core/review.js";
+import type { ReviewRequest } from "../review.js";
+import type { LoopOptions, Reviewed, Stop } from "./contract.js";
+import { createLog } from "./log.js";
+import { safePatch } from "./patch.js";
+import { type Reviews, reviewsOf } from "./reviews.js";
+import { type Loop, playRound } from "./round.js";
+import { createRunner } from "./runner.js";
+import { converged, stopAt } from "./stopping.js";
+import { takeStock } from "./tally.js";
+import { findApproved, triage } from "./triage.js";
+
+/** Both reviews carry `fixes`, the loop's notes and the whole run's spending. */
+export interface LoopResult {
+  /** The review of the head that the run started on. */
+  first: Reviewed;
+  /** The review of the code as the loop left it: the first again when nothing was fixed. */
+  last: Reviewed;
+  fixes: Fixes;
+  /** For `output-dir`, by name, and safe to publish. */
+  files: Record<string, string | Uint8Array>;
+}
+
+/** Reviews, fixes and reviews again until there is a reason to stop. Throws a `UserError` only before any spending. */
+export async function reviewAndFix(request: ReviewRequest, given: Engine, options: LoopOptions): Promise<LoopResult> {
+  const { workspace } = options;
+  const reviews = reviewsOf(request, given);
+  const { engine } = reviews;
+  const log = createLog(engine.secrets);
+  const loop: Loop = {
+    ...options,
+    engine,
+    log,
+    runner: createRunner(workspace, request.settings, engine, log),
+    tally: { applied: [], flagged: [], counts: [], returns: 0, open: [] },
+    standing: await workspace.enter(request.change),
+    round: 0,
+    failuresInARow: 0,
+  };
+  try {
+    const first = await reviews.first();
+    const { last, stop } = await playRounds(loop, reviews, first);
+    const { patch, note } = await safePatch(workspace, engine.secrets);
+    const notes = [...(note ? [note] : []), ...unseenBlockers(loop, last.review), ...(await workspace.leave())];
+
+    const fixes = fixesOf(loop, stop);
+    const proposals = Object.fromEntries(fixes.flagged.map(({ id, dossier }) => [id, dossier.proposal]));
+    const finished = ({ review, receipt }: Reviewed): Reviewed => ({
+      review: {
+        ...review,
+        fixes,
+        spent: "unavailable" in engine.caller ? [] : engine.caller.spent(),
+        notes: [...review.notes, ...notes],
+      },
+      receipt: {
+        ...receipt,
+        proposals: { ...(request.settings.fix === "off" && first.receipt.proposals), ...proposals },
+      },
+    });
+    const files = {
+      "fixes.patch": patch,
+      "fixes.md": log.end([`${stop.exit}: ${stop.reason}`, ...notes].join("\n\n")),
+    };
+    return { first: finished(first), last: finished(last), fixes, files };
+  } finally {
+    await workspace.leave();
+  }
+}
+
+async function playRounds(loop: Loop, reviews: Reviews, first: Reviewed): Promise<{ last: Reviewed; stop: Stop }> {
+  const { engine, tally, log } = loop;
+  const { approved, unknown } = await findApproved(loop.approvals ?? [], first.review, engine);
+  const refusal = refusalOf(engine, first.review, unknown);
+  let last = first;
+  let cutShort: Stop | undefined;
+  for (;;) {
+    await takeStock(tally, last.review, engine.repo, loop.pull);
+    log.say(`The review of ${last.review.change.head.slice(0, 10)} has ${tally.counts.at(-1)} verified finding(s).`);
+    const { candidates, halting } = triage(last.review, tally.open, loop.round === 0 ? approved : []);
+    const position = { ...tally, review: last.review, candidates, halting, flagged: tally.flagged.length };
+    const rounds = loop.round + (loop.pushedRounds ?? 0);
+    const due = stopAt({ ...position, rounds, outOfMoney: reviews.outOfMoney() });
+    const stop = (due?.exit === "p0" ? due : cutShort) ?? refusal ?? due;
+    if (stop) return { last, stop };
+
+    const before = tally.applied.length;
+    cutShort = await playRound(loop, last.review, candidates).catch((error: unknown): Stop => {
+      loop.workspace.restore();
+      return { exit: "incomplete", reason: `Fixing stopped on an error: ${messageOf(error)}` };
+    });
+    if (tally.applied.length === before) {
+      const failed: Stop = {
+        exit: "no-progress",
+        reason: `Fixing made no progress: no fix held in round ${loop.round}.`,
+      };
+      return { last, stop: cutShort ?? (loop.failuresInARow > 0 ? failed : converged(tally.flagged.length)) };
+    }
+    // Even after a round that was cut short, or the report would describe code that is gone.
+    engine.progress({ kind: "message", text: `Reviewing again after round ${loop.round}.` });
+    last = await reviews.afresh(loop.standing, first);
+  }
+}
+
+function refusalOf({ caller }: Engine, first: Review, unknown: readonly string[]): Stop | undefined {
+  if ("unavailable" in caller) return { exit: "refused", reason: `Nothing was fixed: ${caller.unavailable}` };
+  if (unknown.length === 0 || first.gaps.length > 0) return undefined;
+  return { exit: "refused", reason: `Nothing was fixed: this code has no verified finding ${unknown.join(" or ")}.` };
+}
+
+/** A fresh review can miss what an earlier one proved, and its verdict would then pass over it in silence. */
+function unseenBlockers({ tally }: Loop, last: Review): string[] {
+  return tally.flagged
+    .filter(
+      ({ id, finding }) => blocks(finding, last.settings["fail-on"]) && !last.findings.some((other) => other.id === id),
+    )
+    .map(
+      ({ id, finding }) => `The last review didn't raise ${id} again, but no fix addressed this ${finding.priority}.`,
+    );
+}
+
+function fixesOf({ tally, round }: Loop, stop: Stop): Fixes {
+  const applied = tally.applied.map(({ at: _, ...fix }) => fix);
+  const committed = applied.filter(({ commit }) => commit).length;
+  let delivery = "The fixes are committed, and nothing was pushed.";
+  if (applied.length === 0) delivery = "No file was changed.";
+  else if (committed === 0) delivery = "The fixes are in the work tree, neither staged nor committed.";
+  else if (committed < applied.length) delivery = "Some fixes are committed, and the others are in the work tree.";
+  if (applied.some(({ untested }) => untested))
+    delivery += " Those marked untested had no usable `test-command` to check them.";
+  return {
+    ...stop,
+    rounds: round,
+    findingsPerRound: tally.counts,
+    applied,
+    flagged: tally.flagged.map(({ at: _, returned: __, ...fix }) => fix),
+    remaining: tally.open,
+    delivery,
+  };
+}

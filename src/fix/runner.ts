@@ -1,0 +1,115 @@
+import type { Engine } from "../core/engine.js";
+import { messageOf } from "../core/errors.js";
+import type { Settings } from "../core/settings.js";
+import type { CommandRun, Workspace } from "../core/workspace.js";
+import type { Hold } from "./contract.js";
+import type { Log } from "./log.js";
+import { cleanOutput, excerpt } from "./output.js";
+
+const SLOW_MS = 60_000;
+const QUOTED_CHARS = 800;
+
+const NO_COMMAND: Hold = { kind: "untestable", reason: "There is no `test-command`, so no test can prove this fix." };
+
+/** Runs the project's commands for the whole loop, and remembers what that has shown about its tests. */
+export interface Runner {
+  /** Runs the suite before the first edit. Gives the reason if tests can't prove a fix. */
+  ready(): Promise<Hold | undefined>;
+  /** Runs one test file. Gives a hold unless it ran to its end. */
+  test(label: string, file: string): Promise<CommandRun | Hold>;
+  /** Runs the suite and the linter on the fix under way. `tested` says that `test` has just passed on it. */
+  accept(tested: boolean): Promise<Hold | undefined>;
+}
+
+export function createRunner(workspace: Workspace, settings: Settings, engine: Engine, log: Log): Runner {
+  const { "test-command": testCommand, "lint-command": lintCommand } = settings;
+  const commandMs = settings["command-timeout"] * 60_000;
+  const byFile = testCommand?.includes("{file}") === true;
+  let suiteMs: number | undefined;
+  let untestable = testCommand === undefined ? NO_COMMAND : undefined;
+
+  async function run(label: string, command: string, limitMs: number, file?: string): Promise<CommandRun> {
+    engine.progress({ kind: "message", text: `… ${label}` });
+    const raw = await workspace.run(command, { file, limitMs, signal: engine.signal });
+    const result = { ...raw, output: await cleanOutput(engine.secrets, raw.output) };
+    log.command(label, result);
+    return result;
+  }
+
+  /** What a run says against the fix under way, other than by failing. */
+  function mishap(what: string, { end, output }: CommandRun, limitMs: number): Hold | undefined {
+    if (end === "stopped") {
+      const reason = messageOf(engine.signal.reason);
+      return { kind: "failed", reason, stop: { exit: "incomplete", reason } };
+    }
+    if (end === "error") return { kind: "failed", reason: `${what} could not be started: ${output}` };
+    if (end === "timeout")
+      return { kind: "failed", reason: `${what} was still running after ${seconds(limitMs)}, and was ended.` };
+    const [changed] = workspace.disturbed();
+    if (changed === undefined) return undefined;
+    return {
+      kind: "failed",
+      reason: `${changed} changed after it was written, so the run proves nothing about the fix.`,
+    };
+  }
+
+  async function demand(what: string, label: string, command: string): Promise<{ ms: number; hold?: Hold }> {
+    const result = await run(label, command, commandMs);
+    const failed: Hold = { kind: "failed", reason: withOutput(`${what} failed.`, result) };
+    return {
+      ms: result.milliseconds,
+      hold: mishap(what, result, commandMs) ?? (result.end === "passed" ? undefined : failed),
+    };
+  }
+
+  return {
+    async ready() {
+      if (testCommand === undefined || suiteMs !== undefined) return untestable;
+      const { ms, hold } = await demand("The suite", "the suite, before any fix", testCommand);
+      if (hold?.stop) return hold;
+      if (hold) {
+        const reason =
+          "The suite isn't green before any fix, so it can prove none. Mend it, `test-command` or `command-timeout`.";
+        return { kind: "untestable", reason: `Before any fix: ${hold.reason}`, stop: { exit: "refused", reason } };
+      }
+      suiteMs = ms;
+      if (!byFile && ms > SLOW_MS) {
+        const reason = `The tests take over ${seconds(SLOW_MS)}. Put \`{file}\` in \`test-command\` to run one file at a time.`;
+        untestable = { kind: "untestable", reason };
+      }
+      return untestable;
+    },
+
+    async test(label, file) {
+      if (testCommand === undefined) return NO_COMMAND;
+      const limitMs = Math.min(commandMs, SLOW_MS + (byFile ? 0 : (suiteMs ?? 0)));
+      const result = await run(label, testCommand, limitMs, file);
+      // Where the whole suite is quicker than this, the new test hangs, and the other tests are as usable as before.
+      if (result.end === "timeout" && (suiteMs ?? 0) > SLOW_MS) {
+        untestable = {
+          kind: "untestable",
+          reason: `${file} takes over ${seconds(SLOW_MS)}, too long to prove fixes with.`,
+        };
+        return untestable;
+      }
+      return mishap(`The test in ${file}`, result, limitMs) ?? result;
+    },
+
+    async accept(tested) {
+      if (testCommand !== undefined && !untestable && (byFile || !tested)) {
+        const { hold } = await demand("With the fix, the suite", "the suite, with the fix", testCommand);
+        if (hold) return hold;
+      }
+      if (lintCommand === undefined) return undefined;
+      return (await demand("With the fix, `lint-command`", "lint-command, with the fix", lintCommand)).hold;
+    },
+  };
+}
+
+export function withOutput(sentence: string, { output }: CommandRun): string {
+  return output === "" ? sentence : `${sentence}\n\n\`\`\`\`\n${excerpt(output, QUOTED_CHARS)}\n\`\`\`\``;
+}
+
+function seconds(milliseconds: number): string {
+  return `${Number((milliseconds / 1000).toFixed(1))} s`;
+}

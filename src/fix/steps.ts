@@ -1,0 +1,147 @@
+import { posix } from "node:path";
+import { ask, type Prefix, type Question } from "../agent/ask.js";
+import { citation } from "../agent/claims.js";
+import { bullets, clip, numbered, pathLabel, quoted } from "../agent/quoting.js";
+import type { Session } from "../agent/session.js";
+import type { ResultTool } from "../agent/tool.js";
+import { guidelinesFor } from "../brief/guidelines.js";
+import { findQuote, readCited } from "../core/evidence.js";
+import type { Finding } from "../core/finding.js";
+import type { Outcome } from "../core/outcome.js";
+import { languageOf } from "../core/paths.js";
+import { prompt } from "../core/prompts.js";
+import { mask } from "../core/secrets.js";
+import { type Confirmation, confirmationSchema, type Edits, editsSchema, type Plan, planSchema } from "./answers.js";
+import { isComplete } from "./dossier.js";
+import { isTest } from "./paths.js";
+import { LIMITS } from "./rules.js";
+
+const EXCERPT_MARGIN = 60;
+const MAX_TESTS_LISTED = 12;
+const MAX_GUIDELINE_CHARS = 12_000;
+
+/** The model's part in fixing one finding. Each step starts afresh, and only the finding is common to them. */
+export interface Steps {
+  plan(text: string): Promise<Outcome<Plan>>;
+  /** `objection` says which rule the edits break, if any. */
+  write(
+    step: "test" | "edit",
+    text: string,
+    objection: (answer: Edits) => Promise<string | undefined>,
+  ): Promise<Outcome<Edits>>;
+  confirm(text: string): Promise<Outcome<Confirmation>>;
+}
+
+export async function stepsFor(session: Session, finding: Finding, intent: string): Promise<Steps> {
+  const { caller, prompts, settings, progress } = session;
+  const tool = <T>(name: string, schema: ResultTool<T>["schema"]): ResultTool<T> => ({
+    name,
+    description: prompt(prompts, `fix/tools#${name}`),
+    schema,
+  });
+  const results = {
+    plan: tool("submit_plan", planSchema),
+    edits: tool("submit_edits", editsSchema),
+    verdict: tool("submit_verdict", confirmationSchema),
+  };
+  const blocks = await Promise.all([projectBlock(session, finding, intent), findingBlock(session, finding)]);
+  const prefix: Prefix = {
+    system: prompt(prompts, "fix/system", LIMITS),
+    blocks: await Promise.all(blocks.map((block) => mask(session.secrets, block))),
+    tools: session.tools,
+    results: Object.values(results),
+  };
+
+  async function run<T>(
+    kind: string,
+    question: Pick<Question<T>, "text" | "result" | "objection">,
+  ): Promise<Outcome<T>> {
+    if ("unavailable" in caller) return { ok: false, cause: "setup", reason: caller.unavailable };
+    const step = `fix:${kind}:${finding.id}`;
+    const purpose = kind === "confirm" ? "verify" : "review";
+    const model = settings[kind === "confirm" ? "verify-model" : "fix-model"] ?? settings.model;
+    const text = await mask(session.secrets, question.text);
+    progress({ kind: "started", name: step });
+    const outcome = await ask(
+      { ...question, text, step, purpose, model, effort: settings.effort, prefix },
+      { ...session, caller },
+    );
+    if (outcome.ok) progress({ kind: "finished", step: { name: step, status: "done" } });
+    return outcome;
+  }
+
+  return {
+    plan: (text) =>
+      run("plan", {
+        text,
+        result: results.plan,
+        objection: async ({ action, dossier }) =>
+          action === "flag" && !isComplete(dossier) ? prompt(prompts, "fix/plan#incomplete") : undefined,
+      }),
+    write: (step, text, objection) => run(step, { text, result: results.edits, objection }),
+    confirm: (text) => run("confirm", { text, result: results.verdict }),
+  };
+}
+
+async function projectBlock(session: Session, finding: Finding, intent: string): Promise<string> {
+  const { prompts, settings } = session;
+  const say = (name: string, text: string | undefined, path = ""): string =>
+    text ? prompt(prompts, `fix/context#${name}`, { text: quoted(clip(text, MAX_GUIDELINE_CHARS)), path }) : "";
+  const guidelines = await guidelinesFor(session, [finding.path], "");
+  const sections = [
+    prompt(prompts, "fix/context#project"),
+    say("intent", intent),
+    say("test-command", settings["test-command"]) || prompt(prompts, "fix/context#no-test-command"),
+    say("lint-command", settings["lint-command"]),
+    say("fix-ignore", settings["fix-ignore"].join("\n")),
+    ...guidelines.map(({ path, text }) => say("guideline", text, pathLabel(path))),
+    say("guidance", settings.guidance),
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}
+
+async function findingBlock(session: Session, finding: Finding): Promise<string> {
+  const say = (name: string, values: Record<string, string | number>): string =>
+    prompt(session.prompts, `fix/context#${name}`, values);
+  const path = pathLabel(finding.path);
+  // Earlier fixes may have moved it.
+  const { line } = (finding.evidence[0] && (await findQuote(session, finding.evidence[0]))) ?? finding;
+  const source = await readCited(session, "head", finding.path);
+  const tests = await testsNear(session, finding.path);
+  const end = line + finding.endLine - finding.line + EXCERPT_MARGIN;
+  const sections = [
+    say("finding", {
+      path,
+      line,
+      side: finding.side,
+      priority: finding.priority,
+      category: finding.category,
+      title: quoted(finding.title),
+      failurePath: quoted(finding.failurePath),
+      impact: quoted(finding.impact),
+      correction: quoted(finding.correction),
+      evidence: bullets(finding.evidence.map(citation)),
+    }),
+    finding.suggestion !== undefined && say("suggestion", { text: quoted(finding.suggestion) }),
+    typeof source !== "string" &&
+      say("code", { path, total: source.lines.length, text: numbered(source.lines, line - EXCERPT_MARGIN, end) }),
+    tests.length > 0 ? say("tests", { files: bullets(tests.map(pathLabel)) }) : say("no-tests", {}),
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}
+
+/** The test files that are likeliest to cover a file, which saves the model a search. */
+async function testsNear({ repo, change, sources }: Session, path: string): Promise<string[]> {
+  const { name, dir } = posix.parse(path);
+  const folders = dir.split("/");
+  const nearness = (test: string): number =>
+    Number(posix.basename(test).includes(name)) * 10 +
+    Number(languageOf(test) === languageOf(path)) * 5 +
+    test.split("/").filter((folder) => folders.includes(folder)).length;
+  return [...(await repo.tree(change.head)).keys()]
+    .filter((test) => isTest(test) && !sources.withholds(test))
+    .map((test) => ({ test, score: nearness(test) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_TESTS_LISTED)
+    .map(({ test }) => test);
+}
