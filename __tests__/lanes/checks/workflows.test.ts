@@ -100,6 +100,7 @@ describe("a privileged checkout", () => {
     ["P0", TARGET, [`run: git checkout "$SHA" && make\nenv:\n  SHA: ${expand(`${HEAD}.sha`)}`]],
     ["P0", TARGET, [`${FORK.replace("v4", "v7")}\n  allow-unsafe-pr-checkout: true`, BUILD]],
     ["P0", TARGET, [`${FORK}\n  path: theirs`, `${BUILD}\nworking-directory: theirs`]],
+    ["P0", TARGET, [FORK, "uses: actions/github-script@v8\nwith:\n  script: require('./a.js')"]],
     ["P0", "workflow_run", [checkout(`ref: ${expand("github.event.workflow_run.head_sha")}`), BUILD]],
     ["P0", "issue_comment", ["run: gh pr checkout 1", BUILD]],
     ["P2", TARGET, [BUILD, FORK, "run: pip install ruff && git diff"]],

@@ -16,11 +16,13 @@ const PULL_REF = /\bpull\/[^/\n]{1,200}\/(?:head|merge)\b|\bgh pr checkout\b/;
 const SWITCHES = /\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull|reset --hard)(?![\w-])/;
 /** Commands that run the work tree's code, or obey a file in it that can. */
 const COMMANDS = [
-  "npm(?! (?:i|install) (?:-g|--global))|npx|yarn|pnpm|bun|deno|node|make|cmake|just|bazel|go|cargo|mvn|gradle|sbt",
+  "npm(?! (?:init|config|view|(?:i|install) (?:-g|--global)))|npx|yarn|pnpm|bun|deno|node|make|cmake|just|bazel|go|cargo|mvn|gradle|sbt",
   "python3?(?! -m pip)|(?:python3? -m )?pip3? install(?= .{0,200}?(?<= )(?:-r|-e|[\"']?[.]))|uv|poetry|pytest|tox|nox",
   "dotnet|bundle|rake|ruby|composer|php|mix|pre-commit|terraform|docker (?:build|compose)|bash|sh|source",
 ].join("|");
 const EXECUTES = new RegExp(String.raw`(?:^|[;&|(])[ \t]{0,80}(?:sudo )?(?:\.\/\w|(?:${COMMANDS})(?![\w=.-]))`);
+/** The same, in the script of `actions/github-script`. */
+const LOADS = /\b(?:require|import)\(["'`]\.\//;
 /** Bounds the work in a job of thousands of checkouts. */
 const MAX_LATER_STEPS = 100;
 
@@ -66,11 +68,16 @@ function checkoutLine(step: Step, event: string): number | undefined {
 /** Code that is checked out into a folder of its own runs only in a step that names the folder. */
 function executionLine(steps: readonly Step[], folder = ""): number | undefined {
   const name = folder.replace(/^\.\/?|\/$/g, "");
-  for (const { uses, fields } of steps) {
+  for (const { uses, fields, inputs } of steps) {
     const run = fields.get("run");
-    const isThere = [uses, run?.value, fields.get("working-directory")?.value].some((text) => text?.includes(name));
+    const script = inputs.get("script");
+    const isThere = [uses, run?.value, script?.value, fields.get("working-directory")?.value].some((text) =>
+      text?.includes(name),
+    );
     if (!isThere) continue;
     if (uses.startsWith("./")) return fields.get("uses")?.lineOf();
+    const loaded = script && LOADS.exec(script.value)?.[0];
+    if (loaded) return script.lineOf(loaded);
     const command = run?.value.split("\n").find((line) => EXECUTES.test(line));
     if (run && command) return run.lineOf(command.trim());
   }
