@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 /** Packages whose files are copied rather than bundled. */
 const COPIED = ["node_modules/web-tree-sitter", "node_modules/@vscode/tree-sitter-wasm"];
@@ -34,6 +34,8 @@ function packageNotice(folder) {
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
   const texts = files.sort().map((file) => read(`${folder}/${file}`));
   if (texts.length === 0 && !license) throw new Error(`${name} names no licence, so it can't be bundled.`);
+  const readme = existsSync(`${folder}/README.md`) ? read(`${folder}/README.md`) : "";
+  if (texts.length === 0) texts.push(/^Copyright [\s\S]*?IN THE\s+SOFTWARE\./m.exec(readme)?.[0] ?? "");
   const by = author ? `By ${author.name ?? author}. ` : "";
   const text = texts.join("\n\n") || `${by}The package names its licence, ${license}, and ships no copy of it.`;
   return { title: `${name} ${version} (${license ?? "see below"})`, text };
