@@ -51,9 +51,8 @@ function throughImport(modules: Modules, from: CodeFile, { specifier }: Import, 
   if (from.dialect.family === "java")
     return `/${posix.dirname(path)}`.endsWith(`/${segments.slice(0, -1).join("/")}`) ? 0.9 : 0;
   const name = segments.find((segment, index) => segment !== "" && !(index === 1 && specifier.startsWith("@"))) ?? "";
-  const folder = folders.findIndex((folder) => name === folder || name.replaceAll("_", "-").endsWith(`-${folder}`));
-  return /^(?:crate|super)$/.test(name) ||
-    (folder !== -1 && /^(?:packages|crates|libs|apps)$/.test(folders[folder - 1] ?? ""))
+  const folder = folders.findIndex((folder) => `-${name}`.endsWith(`-${folder}`));
+  return /^(?:crate|super)$/.test(name) || (folder !== -1 && /^(?:packages|libs|apps)$/.test(folders[folder - 1] ?? ""))
     ? 0.7
     : 0;
 }

@@ -106,11 +106,18 @@ export async function openCodebase(
 }
 
 async function loadModules(change: Change, side: Side, { repo, sources }: StructureContext): Promise<Modules> {
-  const [tree, goMod] = await Promise.all([repo.tree(commitOf(change, side)), sources.read(side, "go.mod")]);
+  const nameIn = async (path: string, pattern: RegExp): Promise<string | undefined> => {
+    const manifest = await sources.read(side, path);
+    return typeof manifest === "string" ? undefined : pattern.exec(manifest.lines.join("\n"))?.[1];
+  };
+  const [tree, goModule, crate] = await Promise.all([
+    repo.tree(commitOf(change, side)),
+    nameIn("go.mod", /^module\s+(\S+)/m),
+    nameIn("Cargo.toml", /^name\s*=\s*"([^"]+)/m),
+  ]);
   // An import of a file that the change deletes or renames must still lead to it.
   const former = change.files.flatMap(({ base }) => (base && !tree.has(base.path) ? [base.path] : []));
-  const goModule = typeof goMod === "string" ? undefined : /^module\s+(\S+)/m.exec(goMod.lines.join("\n"))?.[1];
-  return indexModules([...tree.keys(), ...former], goModule);
+  return indexModules([...tree.keys(), ...former], { goModule, crate });
 }
 
 function codeFileOf(source: Source, size: number): CodeFile {

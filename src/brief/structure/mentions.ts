@@ -17,7 +17,8 @@ export async function findMentions(
   words: Iterable<string>,
   { paths, home = [] }: { paths?: string[]; home?: string[] } = {},
 ): Promise<Mentions> {
-  const all = [...new Set(words)];
+  // Some words come from file names, which may hold a line break.
+  const all = [...new Set(words)].filter((word) => /^[^\n\r]+$/.test(word));
   const first = await lookUp(codebase, all, paths);
   if (!first.cut) return first.mentions;
   // Git stopped partway through the alphabet of paths, so the rare words may be missing their only matches.

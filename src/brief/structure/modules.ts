@@ -4,7 +4,7 @@ import { familyOf } from "./languages.js";
 import { append, remember } from "./ranking.js";
 
 /** Files that stand for their folder. */
-const FOLDER_FILES = new Set(["index", "__init__", "mod", "lib"]);
+const FOLDER_FILE = /(?:^|\/)(?:index(?:\.d)?\.[cm]?[jt]sx?|__init__\.pyi?|(?:mod|lib)\.rs)$|\.go$/;
 
 export function stemOf(path: string): string {
   return posix.basename(path).replace(/(?:\.d)?\.\w+$/, "");
@@ -23,8 +23,7 @@ export function nearness(a: string, b: string): number {
 /** The name by which a file is imported, a segment at a time. A Go package is a folder. */
 function moduleOf(path: string): string[] {
   const folders = path.split("/").slice(0, -1);
-  const stem = stemOf(path);
-  return path.endsWith(".go") || FOLDER_FILES.has(stem) ? folders : [...folders, stem];
+  return FOLDER_FILE.test(path) ? folders : [...folders, stemOf(path)];
 }
 
 export function moduleNameOf(path: string): string {
@@ -60,9 +59,12 @@ export interface Modules {
 
 /**
  * Matches imports to files by the ends of their paths, which needs no build configuration and so serves every
- * language, source root and alias alike. `goModule` is the one name that no path gives away: the root package's.
+ * language, source root and alias alike. Only the names of the root's Go module and Rust crate must be given.
  */
-export function indexModules(paths: Iterable<string>, goModule: string | undefined): Modules {
+export function indexModules(
+  paths: Iterable<string>,
+  { goModule, crate }: { goModule?: string; crate?: string },
+): Modules {
   const byName = new Map<string, string[]>();
   const byPackage = new Map<string, string[]>();
   const byFileName = new Map<string, string[]>();
@@ -98,6 +100,15 @@ export function indexModules(paths: Iterable<string>, goModule: string | undefin
     });
   }
 
+  /** The source folder of the workspace's crate of this name. `shop_core` is usually in a folder called `core`. */
+  function crateRoot(name: string): string | undefined {
+    const plain = (text: string): string => `_${text.replaceAll("-", "_")}`;
+    if (crate !== undefined && plain(crate) === plain(name)) return "src";
+    const folders = (byFileName.get("Cargo.toml") ?? []).map((path) => posix.dirname(path));
+    const folder = folders.find((known) => plain(name).endsWith(plain(posix.basename(known))));
+    return folder === undefined || /^(?:std|core|alloc)$/.test(name) ? undefined : `${folder}/src`;
+  }
+
   function resolve(importer: string, specifier: string): string[] {
     const family = familyOf(importer);
     const folder = posix.dirname(importer);
@@ -117,16 +128,23 @@ export function indexModules(paths: Iterable<string>, goModule: string | undefin
       const alias = /^(?:[@~#$]\w*|package:\w+)\//.exec(path)?.[0] ?? "";
       return byEnding(importer, path.slice(alias.length).split("/"), alias.length === 2 || family === "c");
     }
+    return resolveDotted(importer, specifier);
+  }
+
+  function resolveDotted(importer: string, specifier: string): string[] {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const segments = specifier.split(/\.|::|\\/).filter((segment) => segment !== "");
-    const wanted = segments.filter((segment) => !["crate", "super", "self", "*"].includes(segment));
+    const crateFolder = importer.endsWith(".rs") ? crateRoot(segments[0] ?? "") : undefined;
+    const root = dots > 0 ? posix.join(posix.dirname(importer), "../".repeat(dots - 1)) : crateFolder;
+    const wanted = segments
+      .slice(crateFolder ? 1 : 0)
+      .filter((segment) => !["crate", "super", "self", "*"].includes(segment));
     // The last segments may name something inside the module.
-    for (let length = wanted.length; length >= Math.max(dots > 0 ? 0 : 1, wanted.length - 2); length--) {
+    for (let length = wanted.length; length >= Math.max(root ? 0 : 1, wanted.length - 2); length--) {
       const head = wanted.slice(0, length);
-      const found =
-        dots > 0
-          ? exactly(importer, posix.join(folder, "../".repeat(dots - 1), ...head))
-          : byEnding(importer, head, /^(?:crate|super|self)\b/.test(specifier));
+      const found = root
+        ? exactly(importer, posix.join(root, ...head))
+        : byEnding(importer, head, /^(?:crate|super|self)\b/.test(specifier));
       if (found.length > 0) return found;
     }
     return [];

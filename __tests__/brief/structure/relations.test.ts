@@ -1,0 +1,220 @@
+import { describe, expect, test } from "vitest";
+import { edited, traced } from "./traced.js";
+
+const filler = (count: number) => Array.from({ length: count }, (_, step) => `  step(${step});\n`).join("");
+
+describe("the changed definitions", () => {
+  test("shows the rest of an edited function, without the lines that the diff has", async () => {
+    const { text, shown } = await traced({
+      "job.js": edited(`function run() {\n  lock();\n${filler(12)}  unlock();\n}\n`, "step(8)", "leap(8)"),
+    });
+
+    expect(text).toContain("- job.js: run 1-16");
+    expect(shown["job.js"]).toContain("2|  lock();");
+    expect(shown["job.js"]).not.toMatch(/leap|step\(7\)/);
+  });
+
+  test("names a removed function and finds the caller that still wants it", async () => {
+    const { text, shown } = await traced({
+      "lib.py": ["def keep():\n    pass\n\ndef drop(key):\n    pass\n", "def keep():\n    pass\n"],
+      "app.py": "from lib import drop\n\ndrop(1)\n",
+    });
+
+    expect(text).toContain("lib.py no longer has `def drop(key):`");
+    expect(shown["app.py"]).toContain("3|drop(1)");
+  });
+
+  test("takes neither layout nor a one-line body for a new signature", async () => {
+    const { text } = await traced({
+      "a.ts": ["function add(a, b) {\n  return 1;\n}\n", "function add(\n  a,\n  b,\n) {\n  return 1;\n}\n"],
+      "b.ts": edited("function one() { return 1; }\n", "1", "2"),
+    });
+
+    expect(text).toContain("- b.ts: one 1-1");
+    expect(text).not.toContain(" was `");
+  });
+
+  test("finds who calls a changed constructor", async () => {
+    const { shown } = await traced({
+      "pool.py": edited("class Pool:\n    def __init__(self):\n        pass\n", "(self)", "(self, size)"),
+      "app.py": "from pool import Pool\n\npool = Pool()\n",
+    });
+
+    expect(shown["app.py"]).toContain("3|pool = Pool()");
+  });
+
+  test("finds who calls the function around a private helper", async () => {
+    const { shown } = await traced({
+      "tax.js": edited(
+        `function rate() {\n  return 1;\n}\nexport function taxOn(sum) {\n  return sum * rate();\n}\n`,
+        "1",
+        "2",
+      ),
+      "cart.js": 'import { taxOn } from "./tax.js";\ntaxOn(5);\n',
+    });
+
+    expect(shown["cart.js"]).toContain("2|taxOn(5);");
+  });
+
+  test("finds the importers of a file that moved", async () => {
+    const body = "export const limit = 5;\n";
+    const { shown } = await traced({
+      "old.js": [body, null],
+      "lib/fresh.js": [null, body],
+      "app.js": 'import * as all from "./old.js";\n',
+    });
+
+    expect(shown["app.js"]).toContain("imports old.js");
+  });
+
+  test("has nothing to say about a comment", async () => {
+    const { text } = await traced({
+      "a.js": edited("export function loadUser() {\n  // calls saveUser()\n}\n", "calls", "never calls"),
+      "b.js": 'import { loadUser } from "./a.js";\nexport function saveUser() {\n  loadUser();\n}\n',
+    });
+
+    expect(text).toBe("");
+  });
+});
+
+describe("implementations and overrides", () => {
+  test("finds overrides of a changed method, and the method that a changed one overrides", async () => {
+    const store = (name: string, header: string, body: string) =>
+      `class ${name}${header} {\n  void flush() {\n    ${body};\n  }\n}\n`;
+    const { shown } = await traced({
+      "a/Store.java": store("Store", "", "fail()"),
+      "a/Disk.java": edited(store("Disk", " extends Store", "write(1)"), "1", "2"),
+      "b/Raid.java": store("Raid", " extends Disk", "mirror()"),
+      "c/Toilet.java": store("Toilet", "", "rinse()"),
+    });
+
+    expect(shown["a/Store.java"]).toContain("3|    fail();");
+    expect(shown["b/Raid.java"]).toContain("3|    mirror();");
+    expect(shown).not.toHaveProperty(["c/Toilet.java"]);
+  });
+
+  test("finds the types that implement a Go interface, which never name it", async () => {
+    const { shown } = await traced({
+      "api/api.go": edited(
+        "package api\n\ntype Store interface {\n\tLoadUser(id int) error\n}\n",
+        "id int",
+        "id string",
+      ),
+      "disk/disk.go": "package disk\n\nfunc (d *Disk) LoadUser(id int) error {\n\treturn nil\n}\n",
+    });
+
+    expect(shown["disk/disk.go"]).toContain("3|func (d *Disk) LoadUser(id int) error {");
+  });
+
+  test("finds what implements a trait that gains a method", async () => {
+    const { shown } = await traced({
+      "src/sink.rs": edited("pub trait Sink {\n    fn put(&self);\n}\n", "}", "    fn drain(&self);\n}"),
+      "src/file.rs": "use crate::sink::Sink;\nimpl Sink for File {\n    fn put(&self) {}\n}\n",
+    });
+
+    expect(shown["src/file.rs"]).toContain("2|impl Sink for File {");
+  });
+
+  test("keeps room for the one caller when a change sweeps through many implementations", async () => {
+    const handler = (id: number) =>
+      `import { Tool } from "../tool";\nexport class Tool${id} extends Tool {\n  requiredScopes(): string[] {\n    return [];\n  }\n}\n`;
+    const handlers = Array.from({ length: 70 }, (_, id) => [
+      `tools/t${id}.ts`,
+      id < 35 ? edited(handler(id), "string[]", "Scope[]") : handler(id),
+    ]);
+    const { shown } = await traced({
+      ...Object.fromEntries(handlers),
+      "tool.ts": "export abstract class Tool {\n  abstract requiredScopes(): string[];\n}\n",
+      "main.ts": "for (const each of all) check(each.requiredScopes());\n",
+    });
+
+    expect(shown["main.ts"]).toContain("uses requiredScopes");
+  });
+});
+
+describe("what changed lines rely on", () => {
+  test("follows an index that passes a name on, then what that definition calls", async () => {
+    const { shown } = await traced({
+      "app.ts": edited('import { tidy } from "./lib";\nrun(1);\n', "run", "tidy"),
+      "lib/index.ts": 'export * from "./text/tidy";\n',
+      "lib/text/tidy.ts": 'import { cut } from "../cut";\nexport function tidy(s) {\n  return cut(s);\n}\n',
+      "lib/cut.ts": "export function cut(s) {\n  return s.slice(1);\n}\n",
+    });
+
+    expect(shown["lib/text/tidy.ts"]).toContain("3|  return cut(s);");
+    expect(shown["lib/cut.ts"]).toContain("used indirectly");
+  });
+
+  test("follows the name of a workspace's package", async () => {
+    const { shown } = await traced({
+      "apps/web/page.ts": edited('import { formatDate } from "@shop/dates";\nshow(1);\n', "show", "formatDate"),
+      "packages/dates/src/format.ts": "export function formatDate(date) {\n  return date;\n}\n",
+    });
+
+    expect(shown["packages/dates/src/format.ts"]).toContain("defines formatDate");
+  });
+
+  test("shows what a removed line called", async () => {
+    const { shown } = await traced({
+      "view.py": ["from auth import guard\n\ndef view():\n    guard()\n    go()\n", "def view():\n    go()\n"],
+      "auth.py": "def guard():\n    raise Denied()\n",
+    });
+
+    expect(shown["auth.py"]).toContain("2|    raise Denied()");
+  });
+
+  test("takes versions from the nearest manifest, and from the root what that leaves out", async () => {
+    const { shown } = await traced({
+      "package.json": '{\n  "node": ">=20",\n  "react": "17.0.0",\n  "zod": "4.0.0"\n}\n',
+      "web/package.json": '{\n  "react": "19.0.0"\n}\n',
+      "web/a.js": [null, 'import "react";\nimport "zod/mini";\n'],
+    });
+
+    expect(shown["web/package.json"]).toContain("19.0.0");
+    expect(shown["package.json"]).toMatch(/>=20.*\n.*4\.0\.0/);
+    expect(shown["package.json"]).not.toContain("17.0.0");
+  });
+});
+
+describe("ties that no declaration makes", () => {
+  test("finds a copy of a line that the change corrects", async () => {
+    const check = (name: string) =>
+      `def ${name}(user):\n    if user.role != expected_role and strict:\n        deny()\n`;
+    const { shown } = await traced({ "read.py": edited(check("read"), " and ", " or "), "write.py": check("write") });
+
+    expect(shown["write.py"]).toContain("still has a line that the change replaces");
+  });
+
+  test("joins configuration to the code that reads it, and a workflow to its script", async () => {
+    const { shown } = await traced({
+      ".github/workflows/ci.yml": edited(
+        "env:\n  RETRY_LIMIT: 3\nrun: make\n",
+        "3\nrun: make",
+        "0\nrun: tools/ship.sh",
+      ),
+      "src/retry.js": "const limit = process.env.RETRY_LIMIT || 5;\n",
+      "tools/ship.sh": "#!/bin/sh\nrsync out/ host:\n",
+    });
+
+    expect(shown["src/retry.js"]).toContain("also has RETRY_LIMIT");
+    expect(shown["tools/ship.sh"]).toContain("2|rsync out/ host:");
+  });
+
+  test("finds the users of a dependency that the change upgrades", async () => {
+    const { shown } = await traced({
+      "package.json": edited('{\n  "express": "^4.1.0"\n}\n', "4.1", "5.0"),
+      "server.js": 'const serve = require("express");\n',
+    });
+
+    expect(shown).toHaveProperty(["server.js"]);
+  });
+
+  test("points to a file's own tests though they name none of what changed", async () => {
+    const { shown } = await traced({
+      "lib/cache.rb": edited("def evict\n  1\nend\n", "1", "2"),
+      "test/cache_test.rb": "class CacheTest\nend\n",
+    });
+
+    expect(shown["test/cache_test.rb"]).toContain("tests cache.rb");
+  });
+});

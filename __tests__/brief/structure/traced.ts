@@ -1,0 +1,51 @@
+import { onTestFinished } from "vitest";
+import { assetsDir, loadPrompts } from "../../../src/adapters/assets.js";
+import { openCheckout } from "../../../src/adapters/git/checkout.js";
+import { createParser } from "../../../src/adapters/parser/parser.js";
+import { createSecrets } from "../../../src/adapters/secrets.js";
+import { createSources } from "../../../src/agent/sources.js";
+import { traceStructure } from "../../../src/brief/structure/trace.js";
+import { readChange } from "../../../src/scope/change.js";
+import { createRepo, type Files, gitEnv } from "../../support/repo.js";
+
+const parser = createParser(assetsDir);
+const prompts = loadPrompts();
+
+/** A repository's files, and in each string that is `[before, after]` the change to one. */
+export type Sample = Record<string, string | [string | null, string | null]>;
+
+export async function open(sample: Sample, ignore: string[] = []) {
+  const side = (index: 0 | 1): Files =>
+    Object.fromEntries(
+      Object.entries(sample).map(([path, text]) => [path, typeof text === "string" ? text : text[index]]),
+    );
+  const made = createRepo(Object.fromEntries(Object.entries(side(0)).filter(([, text]) => text !== null)));
+  const base = made.head();
+  const head = made.commit(side(1));
+  const checkout = await openCheckout(made.root, { env: gitEnv });
+  onTestFinished(() => checkout.close());
+  const { repo } = checkout;
+  const change = await readChange(repo, { base, head, policy: base, uncommitted: false }, { ignore });
+  const sources = createSources(change, { repo, secrets: createSecrets(), ignore });
+  const request = { change, files: change.files.filter(({ skip }) => skip === undefined) };
+  return { request, context: { repo, sources, parser, prompts, change } };
+}
+
+export async function traced(sample: Sample, ignore: string[] = []) {
+  const { request, context } = await open(sample, ignore);
+  const { text, excerpts } = await traceStructure(request, context);
+  const relatesTo = Object.fromEntries(excerpts.map((excerpt) => [excerpt.path, excerpt.relatesTo]));
+  return { text, relatesTo, shown: sheetsOf(text) };
+}
+
+/** What the text shows of each file, heading included. */
+export function sheetsOf(text: string): Record<string, string> {
+  const sheets = text.split(/^--- /m).slice(1);
+  return Object.fromEntries(sheets.map((sheet) => [sheet.slice(0, sheet.indexOf(" (")), sheet]));
+}
+
+/** A file in which the change replaces one piece of text. */
+export function edited(text: string, from: string, to: string): [string, string] {
+  if (!text.includes(from)) throw new Error(`The sample lacks ${from}.`);
+  return [text, text.replace(from, to)];
+}

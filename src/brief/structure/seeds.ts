@@ -1,0 +1,136 @@
+import { posix } from "node:path";
+import type { Definition } from "../../core/parser.js";
+import { type Codebase, isImportLine } from "./codebase.js";
+import type { Subject } from "./dependents.js";
+import type { Echo } from "./echoes.js";
+import type { Module } from "./importers.js";
+import { type Lead, span } from "./lead.js";
+import { hasWord, isKeyword } from "./lexer.js";
+import { enclosing, isConstructor } from "./outline.js";
+import { best, groupBy } from "./ranking.js";
+import type { Edit, Touched } from "./symbols.js";
+import { keysOf, replacedLinesOf, type Use, usesOf } from "./uses.js";
+
+/** What a change gives a trace to start from, each weighed by how much a reviewer would want what it leads to. */
+export interface Seeds {
+  uses: Use[];
+  subjects: Subject[];
+  modules: Module[];
+  keys: Echo[];
+  /** A copy of a replaced line that lives on elsewhere may need the same change. */
+  lines: Echo[];
+  enclosing: Lead[];
+}
+
+/** These bound the work, whatever the size of the change. */
+const MAX = { subjects: 50, keys: 30, lines: 14, modules: 12 };
+const SUBJECT_WEIGHTS: Readonly<Record<Touched["edit"] | "around", Pick<Subject, "callers" | "kin">>> = {
+  removed: { callers: 1.3, kin: 1 },
+  signature: { callers: 1.2, kin: 1.2 },
+  body: { callers: 0.8, kin: 0.65 },
+  added: { callers: 0.45, kin: 0.65 },
+  around: { callers: 0.42, kin: 0.42 },
+};
+const WEIGHTS = { enclosing: 0.75, line: 0.75, goneModule: 1.2, module: 0.3, notFunction: 0.8, leastStake: 0.3 };
+const KEY_WEIGHTS = { fileName: 0.7, variableOrPath: 0.65, compound: 0.5, plain: 0.38 };
+const ENCLOSING_LINES = 20;
+
+export function seedsOf(codebase: Codebase, edits: Edit[]): Seeds {
+  // Tests count for less beside production code, but not when they are all there is.
+  const most = edits.reduce((top, { changed }) => Math.max(top, codebase.relevance(changed.path)), 0.1);
+  const stakeOf = ({ changed }: Edit): number => Math.max(WEIGHTS.leastStake, codebase.relevance(changed.path) / most);
+  const weighed = <T extends { weight: number }>(find: (edit: Edit) => T[]): T[] =>
+    edits.flatMap((edit) => find(edit).map((seed) => ({ ...seed, weight: seed.weight * stakeOf(edit) })));
+  const top = <T extends { weight: number }>(find: (edit: Edit) => T[], count: number): T[] =>
+    best(weighed(find), count * codebase.effort, ({ weight }) => weight);
+  const subjects = edits.flatMap((edit) => subjectsOf(edit, stakeOf(edit)));
+  return {
+    uses: weighed(usesOf),
+    subjects: varied(subjects, MAX.subjects * codebase.effort),
+    modules: top(modulesOf, MAX.modules),
+    keys: top(keyEchoesOf, MAX.keys),
+    lines: top(lineEchoesOf, MAX.lines),
+    enclosing: weighed(enclosingOf),
+  };
+}
+
+/** A sweeping change edits the same method in dozens of classes, which must not crowd out all else. */
+function varied(subjects: Subject[], count: number): Subject[] {
+  const ranked = [...groupBy(subjects, ({ definition }) => definition.name).values()].flatMap((namesakes) => {
+    const sorted = best(namesakes, count, ({ callers }) => callers);
+    return sorted.map((subject, rank) => ({ subject, score: subject.callers * 0.8 ** rank }));
+  });
+  return best(ranked, count, ({ score }) => score).map(({ subject }) => subject);
+}
+
+function subjectsOf(edit: Edit, stake: number): Subject[] {
+  const { changed, head, definitions, symbols } = edit;
+  const around = head ? definitionsAround(edit).map((definition) => ({ file: head, definition })) : [];
+  return [...symbols, ...around.map((symbol) => ({ ...symbol, edit: "around" as const }))]
+    .map(({ file, definition: own, edit }): Subject => {
+      // A constructor is called by the name of its type.
+      const type = isConstructor(own.name) ? definitions.find(({ name }) => name === own.owner) : undefined;
+      const scale = stake * (own.kind === "function" || edit === "around" ? 1 : WEIGHTS.notFunction);
+      const { callers, kin } = SUBJECT_WEIGHTS[edit];
+      const weights = { callers: callers * scale, kin: kin * scale };
+      return { file, definitions, definition: type ?? own, ...weights, origin: changed.path };
+    })
+    .filter(({ definition: { name } }) => name.length > 1 && !isKeyword(name));
+}
+
+/** Other files meet a private helper or a new member only through the definitions that use or hold it. */
+function definitionsAround({ head, definitions, symbols }: Edit): Definition[] {
+  const touched = new Set(symbols.filter(({ edit }) => edit !== "removed").map(({ definition }) => definition));
+  const some = [...touched].slice(0, MAX.subjects);
+  const used = some.filter(({ kind, owner }) => kind === "function" || owner === undefined);
+  return definitions.filter((outer) => {
+    if (touched.has(outer)) return false;
+    if (some.some(({ owner }) => owner === outer.name)) return true;
+    const body = outer.kind === "type" ? "" : (head?.code.slice(outer.line - 1, outer.endLine).join("\n") ?? "");
+    return used.some(({ name }) => hasWord(body, name));
+  });
+}
+
+function keyEchoesOf(edit: Edit): Echo[] {
+  const { changed, head, base } = edit;
+  const echo = (word: string, weight: number): Echo => ({ word, weight, origin: changed.path, kind: "key" });
+  const keys = keysOf(edit).map((word) => {
+    if (/^[A-Z\d_]+$|\//.test(word)) return echo(word, KEY_WEIGHTS.variableOrPath);
+    return echo(word, /^\w/.test(word) ? KEY_WEIGHTS.compound : KEY_WEIGHTS.plain);
+  });
+  // Scripts and configuration are used by their file names.
+  const name = posix.basename(changed.base?.path ?? changed.path);
+  return (head ?? base)?.dialect.bareKeys ? [echo(name, KEY_WEIGHTS.fileName), ...keys] : keys;
+}
+
+function lineEchoesOf(edit: Edit): Echo[] {
+  const origin = edit.changed.path;
+  return replacedLinesOf(edit).map((word, rank) => ({
+    word,
+    weight: WEIGHTS.line * 0.97 ** rank,
+    origin,
+    kind: "line",
+  }));
+}
+
+function modulesOf({ changed, head, definitions, added }: Edit): Module[] {
+  const { base, kind, path: origin } = changed;
+  // A Go import names a whole package, which says nothing about one of its files.
+  if (!base || origin.endsWith(".go")) return [];
+  if (kind === "deleted" || kind === "renamed") return [{ path: base.path, weight: WEIGHTS.goneModule, origin }];
+  if (!head?.dialect.explicitImports) return [];
+  const runsOnImport = (line: number): boolean =>
+    !isImportLine(head, line) && enclosing(definitions, line)?.kind !== "function";
+  return added.some(runsOnImport) ? [{ path: origin, weight: WEIGHTS.module, origin }] : [];
+}
+
+/** The rest of each edited function, as far as it lies near the edit. */
+function enclosingOf({ changed: { path: origin }, symbols }: Edit): Lead[] {
+  return symbols
+    .filter(({ definition, edit }) => definition.kind === "function" && (edit === "body" || edit === "signature"))
+    .map(({ file, definition: { name, line, bodyLine, endLine }, at }) => {
+      const isNear = (other: number): boolean => at.some((edited) => Math.abs(other - edited) <= ENCLOSING_LINES);
+      const lines = span(line, endLine).filter((other) => other <= bodyLine || isNear(other));
+      return { file, relation: "enclosing", name, line, lines, weight: WEIGHTS.enclosing, certainty: 1, origin };
+    });
+}
