@@ -145,6 +145,23 @@ describe("what changed lines rely on", () => {
     expect(shown["lib/cut.ts"]).toContain("used indirectly");
   });
 
+  test("sees through the names that imports give", async () => {
+    const { shown } = await traced({
+      "app.js": edited(
+        'import signIn from "./auth";\nimport { cut as trim } from "./cut";\nexport function start() {\n  go();\n}\n',
+        "go()",
+        "signIn(trim())",
+      ),
+      "auth.js": "function authenticate() {\n  return ask();\n}\nexport default authenticate;\n",
+      "cut.js": "export function cut() {\n  return 1;\n}\n",
+      "main.js": 'import { start as boot } from "./app";\n\n\n\nboot();\n',
+    });
+
+    expect(shown["auth.js"]).toContain("2|  return ask();");
+    expect(shown["cut.js"]).toContain("2|  return 1;");
+    expect(shown["main.js"]).toContain("5|boot();");
+  });
+
   test("follows the name of a workspace's package", async () => {
     const { shown } = await traced({
       "apps/web/page.ts": edited('import { formatDate } from "@shop/dates";\nshow(1);\n', "show", "formatDate"),

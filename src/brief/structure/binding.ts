@@ -45,16 +45,16 @@ function throughImport(modules: Modules, from: CodeFile, { specifier }: Import, 
   if (entries.includes(path)) return 1;
   if (entries.some((entry) => standsFor(entry, path))) return 0.8;
   if (entries.length > 0) return owner === undefined ? 0.3 : 0;
-  // Imported by the name of a workspace's package, or of a package that is a folder.
-  const folders = posix.dirname(path).split("/");
-  const segments = specifier.split(/[^\w-]+/);
-  if (from.dialect.family === "java")
-    return `/${posix.dirname(path)}`.endsWith(`/${segments.slice(0, -1).join("/")}`) ? 0.9 : 0;
-  const name = segments.find((segment, index) => segment !== "" && !(index === 1 && specifier.startsWith("@"))) ?? "";
-  const folder = folders.findIndex((folder) => `-${name}`.endsWith(`-${folder}`));
-  return /^(?:crate|super)$/.test(name) || (folder !== -1 && /^(?:packages|libs|apps)$/.test(folders[folder - 1] ?? ""))
-    ? 0.7
-    : 0;
+  return liesInPackage(from, specifier, posix.dirname(path)) ? 0.7 : 0;
+}
+
+/** For an import that leads to no one file, since it names a workspace's package or a package that is a folder. */
+function liesInPackage({ dialect }: CodeFile, specifier: string, folder: string): boolean {
+  const segments = specifier.replace(/^@[^/]*\//, "").split(/[^\w-]+/);
+  if (dialect.family === "java") return `/${folder}`.endsWith(`/${segments.slice(0, -1).join("/")}`);
+  const [name = ""] = segments;
+  const member = /(?:^|\/)(?:packages|libs|apps)\/([^/]+)/.exec(folder)?.[1];
+  return name === "crate" || name === "super" || (member !== undefined && `-${name}`.endsWith(`-${member}`));
 }
 
 function asBareName(modules: Modules, from: CodeFile, { name, called }: Reference, target: Target): number {
@@ -90,16 +90,10 @@ function asMember(modules: Modules, from: CodeFile, { name, qualifier = "" }: Re
     return compound ? (visible ? 0.5 : 0.25) : 0;
   }
   if (SELF.has(qualifier) && from.path === target.path) return 1;
-  const alike = resembles(qualifier, target.owner);
   const known = from.names(target.owner);
-  const inherited = SELF.has(qualifier) && known;
-  return Math.min(
-    1,
-    (compound ? 0.4 : 0) +
-      (visible ? 0.15 : 0) +
-      (known ? 0.2 : 0) +
-      (alike || inherited ? (compound || visible ? 0.35 : 0.2) : 0),
-  );
+  const typed = resembles(qualifier, target.owner) || (SELF.has(qualifier) && known);
+  const byReceiver = compound || visible ? 0.35 : 0.2;
+  return Math.min(1, (compound ? 0.4 : 0) + (visible ? 0.15 : 0) + (known ? 0.2 : 0) + (typed ? byReceiver : 0));
 }
 
 /** Variables tend to be named after their types. */

@@ -1,6 +1,7 @@
 import type { Definition } from "../../core/parser.js";
 
 import { isTestPath } from "../../core/paths.js";
+import { originalOf } from "./aliases.js";
 import { bindingOf, importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { definitionLines, type Lead } from "./lead.js";
@@ -28,6 +29,11 @@ interface Sighting {
 interface Declared {
   file: CodeFile;
   definition: Definition;
+}
+
+interface Declarations {
+  byName: Map<string, Declared[]>;
+  byPath: Map<string, { file: CodeFile; definitions: Definition[] }>;
 }
 
 /** The definitions that changed code uses, in the changed files and beyond, and those that the best of them use. */
@@ -109,19 +115,30 @@ function preference(codebase: Codebase, from: CodeFile, path: string): number {
   );
 }
 
-async function declarationsOf(codebase: Codebase, files: CodeFile[]): Promise<Map<string, Declared[]>> {
-  const declared = new Map<string, Declared[]>();
+async function declarationsOf(codebase: Codebase, files: CodeFile[]): Promise<Declarations> {
+  const declarations: Declarations = { byName: new Map(), byPath: new Map() };
   for (const file of files) {
     const definitions = isTestPath(file.path) ? codebase.sketch(file) : await codebase.outline(file);
-    for (const definition of definitions) append(declared, definition.name, { file, definition });
+    declarations.byPath.set(file.path, { file, definitions });
+    for (const definition of definitions) append(declarations.byName, definition.name, { file, definition });
   }
-  return declared;
+  return declarations;
 }
 
-function bind(codebase: Codebase, uses: Use[], declared: Map<string, Declared[]>, mentions: Mentions): Lead[] {
-  return uses.flatMap(({ from, reference, weight, origin }) => {
+function candidatesFor({ modules }: Codebase, { from, reference }: Use, { byName, byPath }: Declarations): Declared[] {
+  const namesakes = byName.get(reference.name) ?? [];
+  const statement = reference.member ? undefined : importOf(from, reference);
+  const module = statement && byPath.get(modules.resolve(from.path, statement.specifier)[0] ?? "");
+  if (!statement || !module || namesakes.some(({ file }) => file === module.file)) return namesakes;
+  const definition = originalOf({ file: from, statement, name: reference.name }, module.file, module.definitions);
+  return definition ? [{ file: module.file, definition }] : namesakes;
+}
+
+function bind(codebase: Codebase, uses: Use[], declarations: Declarations, mentions: Mentions): Lead[] {
+  return uses.flatMap((use) => {
+    const { from, reference, weight, origin } = use;
     const { name } = reference;
-    const rivals = (declared.get(name) ?? []).map(({ file, definition }) => {
+    const rivals = candidatesFor(codebase, use, declarations).map(({ file, definition }) => {
       const certainty = bindingOf(codebase.modules, from, reference, { path: file.path, owner: definition.owner });
       // What a file declares for itself hides what others declare.
       const shadows = certainty === 1 && file.path === from.path ? 2 : 1;

@@ -1,12 +1,13 @@
 import type { Definition } from "../../core/parser.js";
 import { isTestPath } from "../../core/paths.js";
 import type { Match } from "../../core/repo.js";
+import { aliasOf } from "./aliases.js";
 import { bindingOf, resembles } from "./binding.js";
 import { type Codebase, type CodeFile, isImportLine } from "./codebase.js";
 import { mayDeclare } from "./definitions.js";
 import { kinshipOf } from "./kinship.js";
 import { familyOf } from "./languages.js";
-import { definitionLines, type Lead, useLines } from "./lead.js";
+import { definitionLines, type Lead, span, useLines } from "./lead.js";
 import { isCompound, referencesTo } from "./lexer.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { moduleNameOf, nearness, packageOf } from "./modules.js";
@@ -122,10 +123,12 @@ async function dependentsIn(
   const { definition, origin } = subject;
   const { name, owner } = definition;
   const target = { path: subject.file.path, owner };
-  const uses = lines
+  const alias = aliasOf(file, name);
+  const local = alias ?? name;
+  const uses = (alias === undefined ? lines : span(1, file.code.length))
     .filter((line) => !isImportLine(file, line))
     .flatMap((line) =>
-      referencesTo(name, file.code[line - 1] ?? "").map((reference) => {
+      referencesTo(local, file.code[line - 1] ?? "").map((reference) => {
         const bound = bindingOf(codebase.modules, file, reference, target);
         return { line, reference, certainty: bound >= 0.8 ? bound : Math.min(0.8, bound * rarityOf(name, namesakes)) };
       }),

@@ -59,6 +59,8 @@ export async function findSymbol(
     const uses = (matches.get(file.path) ?? [])
       .map(({ line }) => line)
       .filter((line) => hasWord(file.lines[line - 1] ?? "", name) && !isImportLine(file, line))
+      // A name that the code lacks is in a string, where it may be a use, or else in a comment.
+      .filter((line) => [name, '"'].some((text) => file.code[line - 1]?.includes(text)))
       .filter((line) => !definitions.some((found) => found.name === name && found.line === line));
     const lines = new Set(uses.slice(0, MAX.usesAFile).flatMap((line) => useLines(file, definitions, line, 0)));
     const fits = page.add({ file, relation: "caller", name, lines: [...lines] });

@@ -21,15 +21,18 @@ export async function findLeads(codebase: Codebase, edits: Edit[]): Promise<Lead
   const seeds = seedsOf(codebase, edits);
   const { mentions, everywhere } = await survey(codebase, seeds, heads);
   const echoes = [...seeds.lines, ...seeds.keys, ...siblingsOf(seeds.uses, everywhere)];
-  return [
-    ...seeds.enclosing,
-    ...(await findDefinitions(codebase, seeds.uses, mentions, heads)),
-    ...(await findDependents(codebase, seeds.subjects, mentions, heads)),
-    ...(await findImporters(codebase, seeds.modules, mentions)),
-    ...(await findEchoes(codebase, echoes, mentions, new Set(heads.map(({ path }) => path)))),
-    ...(await findNamedFiles(codebase, seeds.keys)),
-    ...(await findTestFiles(codebase, sources)),
+  const others = Promise.all([
+    findImporters(codebase, seeds.modules, mentions),
+    findEchoes(codebase, echoes, mentions, new Set(heads.map(({ path }) => path))),
+    findNamedFiles(codebase, seeds.keys),
+    findTestFiles(codebase, sources),
+  ]);
+  // These two share the parser's allowance, so they take turns.
+  const parsed = async (): Promise<Lead[][]> => [
+    await findDefinitions(codebase, seeds.uses, mentions, heads),
+    await findDependents(codebase, seeds.subjects, mentions, heads),
   ];
+  return [seeds.enclosing, await Promise.all([parsed(), others])].flat(3);
 }
 
 /** The other users of a rarely used name are the sibling paths, which a change should often have followed. */

@@ -5,7 +5,7 @@ type Declaration = Pick<Definition, "name" | "kind" | "owner">;
 
 const MAX_DECLARATION_CHARS = 200;
 const CONSTRUCTORS = new Set(["constructor", "__init__", "__construct", "init", "initialize", "new"]);
-const MODIFIERS = String.raw`^\s*(?:(?:@?[a-z]+|@\w+)(?:\([\w ]*\))?\s+)*`;
+const MODIFIERS = String.raw`^\s*(?:(?:[a-z]+|@\w+)(?:\([\w ]*\))?\s+)*`;
 const STATEMENT = /^\s*(?:return|throw|new|else|await|yield|case|if|for|while|import|from|use|defer|go|assert|raise)\b/;
 
 /** The shapes that declarations take in most languages. The first that fits wins. */

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Definition } from "../../core/parser.js";
+import { isDefaultExport } from "./aliases.js";
 import { type Codebase, isImportLine } from "./codebase.js";
 import type { Subject } from "./dependents.js";
 import type { Echo } from "./echoes.js";
@@ -113,7 +114,7 @@ function lineEchoesOf(edit: Edit): Echo[] {
   }));
 }
 
-function modulesOf({ changed, head, definitions, added }: Edit): Module[] {
+function modulesOf({ changed, head, definitions, added, symbols }: Edit): Module[] {
   const { base, kind, path: origin } = changed;
   // A Go import names a whole package, which says nothing about one of its files.
   if (!base || origin.endsWith(".go")) return [];
@@ -121,7 +122,9 @@ function modulesOf({ changed, head, definitions, added }: Edit): Module[] {
   if (!head?.dialect.explicitImports) return [];
   const runsOnImport = (line: number): boolean =>
     !isImportLine(head, line) && enclosing(definitions, line)?.kind !== "function";
-  return added.some(runsOnImport) ? [{ path: origin, weight: WEIGHTS.module, origin }] : [];
+  // A default export goes by whatever name its importers give it.
+  const nameless = symbols.some(({ file, definition }) => isDefaultExport(file, definition));
+  return nameless || added.some(runsOnImport) ? [{ path: origin, weight: WEIGHTS.module, origin }] : [];
 }
 
 /** The rest of each edited function, as far as it lies near the edit. */

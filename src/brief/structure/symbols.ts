@@ -129,5 +129,5 @@ function signatureOf({ lines }: CodeFile, { line, bodyLine }: Definition): strin
   return span(line, bodyLine)
     .map((at) => lines[at - 1]?.trim())
     .join(" ")
-    .replace(/\s*\{$/, "");
+    .replace(/ ?\{$/, "");
 }

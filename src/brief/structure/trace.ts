@@ -41,8 +41,7 @@ export async function traceStructure(
     if (!context.sources.withholds(file.path)) edits.push(await readEdit(codebase, file));
   }
   const heads = edits.flatMap(({ head }) => head ?? []);
-  const leads = await findLeads(codebase, edits);
-  const versions = await findVersions(codebase, heads);
+  const [leads, versions] = await Promise.all([findLeads(codebase, edits), findVersions(codebase, heads)]);
 
   const capacity = (tokenBudget ?? budgetFor(files)) * BYTES_A_TOKEN;
   const summary = summarise(prompts, edits, capacity * SHARES.summary);
