@@ -123,6 +123,8 @@ describe("a privileged checkout", () => {
     ["P0", `if: ${HEAD}.repo.full_name != github.repository`],
     ["P0", `if: ${HEAD}.repo.fork == true`],
     ["P0", `if: ${expand("!contains(github.event.pull_request.labels.*.name, 'skip')")}`],
+    ["P0", "if: github.event_name == 'push' || github.event.pull_request.draft == false"],
+    ["P2", "if: github.event_name == 'push' || (github.event.label.name == 'safe' && (a || b))"],
     ["P0", "if: github.actor != 'dependabot[bot]'"],
   ])("%s behind %s", async ([priority, job]) => {
     expect(await prioritiesIn(workflow(TARGET, [FORK, BUILD], job))).toBe(priority);

@@ -1,6 +1,7 @@
 import type { Alarm } from "../alarm.js";
-import type { Step, Text, Workflow } from "./document.js";
+import type { Step, Workflow } from "./document.js";
 import { expressionsIn } from "./expression.js";
+import type { Text } from "./tree.js";
 
 /** For each event that has the repository's secrets, the contexts that name a fork's commit or the fork itself. */
 const FORK_CONTEXTS: Record<string, RegExp | undefined> = {

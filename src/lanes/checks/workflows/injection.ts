@@ -1,6 +1,8 @@
 import type { Alarm } from "../alarm.js";
-import type { Step, Text, Workflow } from "./document.js";
+import type { Step, Workflow } from "./document.js";
 import { expressionsIn } from "./expression.js";
+import { PRIVILEGED } from "./guards.js";
+import type { Text } from "./tree.js";
 
 const PULL_REQUEST = "pull_request pull_request_target pull_request_review pull_request_review_comment";
 const COMMIT = ["message", "author.name", "author.email", "committer.name", "committer.email"];
@@ -42,9 +44,6 @@ const LOOKED_UP = /^(?:steps|needs)\..*\.head[_-]?(?:ref|branch)$/;
 /** A guard on who may start the run is a guard on who wrote these. */
 const OWN_WORDS = /\.(?:comment|review)\.body$/;
 
-/** A stranger can start these, and they run with the repository's secrets. */
-const PRIVILEGED =
-  /^(?:pull_request_target|issues|issue_comment|discussion|discussion_comment|commit_comment|workflow_run)$/;
 /** The names under which actions such as `actions/github-script` take code. */
 const SCRIPT_INPUTS = ["script", "inlinescript", "run", "command"];
 
@@ -71,7 +70,7 @@ function injectionsIn(script: Text, step: Step, triggers: Workflow["triggers"]):
       const live = [...triggers].filter(
         ([name]) => name === "workflow_call" || fields.some(({ events }) => events.includes(name)),
       );
-      const open = live.find(([name, { isGuarded }]) => PRIVILEGED.test(name) && !isGuarded && !step.isGuarded);
+      const open = live.find(([name, { isGuarded }]) => PRIVILEGED.includes(name) && !isGuarded && !step.isGuarded);
       const [event, trigger] = open ?? live[0] ?? [];
       if (!trigger) continue;
       alarms.set(context, {
