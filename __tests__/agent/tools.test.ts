@@ -40,7 +40,7 @@ describe("the read-only tools", () => {
     expect(answers.map(({ text }) => text)).toEqual([
       "Lines 2-2 of 3:\n2|  return items.length;",
       "Lines 1-1 of 1:\n1|before();",
-      expect.stringMatching(/^lib\/total\.js:2\|return items\.length;/),
+      "lib/total.js:2|return items.length;",
       "lib/client.js\nlib/total.js",
       expect.stringMatching(/^1\|\w{10} \S+ Call after/),
       expect.stringContaining("export function total(items)"),

@@ -20,6 +20,7 @@ interface Library {
 const MAX_LINES = 400;
 const MAX_CHARS = 24_000;
 const MAX_MATCHES = 50;
+const MATCHES_A_FILE = 10;
 const MAX_ENTRIES = 200;
 
 export const sideSchema = z.enum(["head", "base"]).default("head");
@@ -71,7 +72,7 @@ async function search(library: Library, input: z.infer<typeof searchInput>): Pro
     patterns: [input.pattern],
     syntax: input.regex ? "regex" : "fixed",
     paths: path ? [path] : undefined,
-    maxPerFile: path ? MAX_MATCHES : 10,
+    maxPerFile: path ? MAX_MATCHES : MATCHES_A_FILE,
     limit: MAX_MATCHES * 4,
   });
   const rows: string[] = [];
@@ -84,7 +85,10 @@ async function search(library: Library, input: z.infer<typeof searchInput>): Pro
     rows.push(`${pathLabel(match.path)}:${match.line}|${clip(text.trim(), 200)}`);
   }
   if (rows.length === 0) return prompt(prompts, "replies#nothing");
-  return prompt(prompts, rows.length === MAX_MATCHES ? "replies#cut" : "replies#matches", { text: rows.join("\n") });
+  const text = rows.join("\n");
+  if (rows.length === MAX_MATCHES) return prompt(prompts, "replies#cut", { text });
+  const crowded = !path && matches.some((match, index) => matches[index - MATCHES_A_FILE + 1]?.path === match.path);
+  return crowded ? prompt(prompts, "replies#crowded", { text }) : text;
 }
 
 async function listFiles(

@@ -9,7 +9,7 @@ import { type Guideline, guidelinesFor } from "./guidelines.js";
 
 const LIMITS = {
   body: 8000,
-  message: 1000,
+  message: 500,
   messages: 6000,
   issue: 3000,
   issues: 3,
@@ -63,7 +63,8 @@ async function accountOf(
   const safe = async (text: string, limit: number): Promise<string> => clip(await mask(secrets, text.trim()), limit);
   const field = async (name: string, text: string | undefined, limit: number): Promise<string> =>
     text?.trim() ? prompt(prompts, `change#${name}`, { text: quoted(await safe(text, limit)) }) : "";
-  const commits = await Promise.all(messages.map((message) => safe(message, LIMITS.message)));
+  const share = Math.max(LIMITS.message, Math.floor(LIMITS.messages / messages.length));
+  const commits = await Promise.all(messages.map((message) => safe(message, share)));
   const issues = (narrative.issues ?? []).slice(0, LIMITS.issues);
   const checks = (narrative.checks ?? []).slice(0, LIMITS.checks).map(({ name, state }) => `${name}: ${state}`);
   const fields = await Promise.all([
