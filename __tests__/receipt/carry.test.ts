@@ -61,11 +61,10 @@ describe("an open blocker", () => {
     ).toBe("blocked");
   });
 
-  it("can be fixed from another file", async () => {
+  it("can be fixed from another file, and that fix reworded", async () => {
     const { push } = await opened();
-    expect(
-      (await push({ "other.js": "freeze(input);\n" }, cites("rejected", "other.js", "freeze(input);"))).verdict,
-    ).toBe("pass");
+    for (const fix of ["freeze(input);", "freeze(input, deeply);"])
+      expect((await push({ "other.js": `${fix}\n` }, cites("rejected", "other.js", fix))).verdict).toBe("pass");
   });
 
   it("clears without a verifier when it leaves the change", async () => {

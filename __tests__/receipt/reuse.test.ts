@@ -60,6 +60,13 @@ describe("the same content", () => {
 });
 
 describe("new content", () => {
+  it("includes a file that the base no longer calls generated, even when the receipt has no files", async () => {
+    const repo = changed({ ".gitattributes": "a.js linguist-generated\n" }, { "a.js": "a();\n" });
+    const earlier = { ...(await run(repo)).receipt, files: undefined };
+    rebase(repo, { ".gitattributes": null });
+    expect((await run(repo, { earlier })).statuses).toEqual({ "a.js": "reviewed" });
+  });
+
   it.each([
     ["a push", (repo) => repo.commit({ "api/ping.js": "pong(1);\n" }), "api/ping.js"],
     ["a new mode", (repo) => repo.makeExecutable("api/ping.js").commitStaged(), "api/ping.js"],

@@ -26,6 +26,11 @@ export function samePlace(a: Claim, b: Claim): boolean {
   return overlap(a.evidence[0], b.evidence[0]);
 }
 
+/** The code that a claim is about, in terms that outlast a change of line numbers. */
+export function placeOf({ path, side, evidence }: Claim): string {
+  return JSON.stringify([path, side, evidence[0]?.quote.replace(/\s+/g, "")]);
+}
+
 /**
  * Whether a claim says again what a settled finding said. Wording and category drift from run to run, so the code
  * decides; only a graver claim of another kind is news.
@@ -69,12 +74,13 @@ export function fold<T extends Finding>(first: T, ...rest: T[]): T {
 
 /** One entry an id, most severe first. `ids` are those in use. */
 export function consolidate(entries: readonly Entry[], ids: Set<string>): Entry[] {
+  const untried = ({ pending, status }: Entry): boolean => pending === true && status === "unconfirmed";
   const byId = new Map<string, Entry>();
-  for (const entry of entries) {
+  for (const entry of entries.toSorted((a, b) => Number(untried(a)) - Number(untried(b)))) {
     const twin = byId.get(entry.id);
     const folded = twin ? fold(twin, entry) : entry;
-    if (entry.pending && !folded.pending) {
-      // Folded into a finding that needs no verifier, it would never get one.
+    if (untried(entry) && !untried(folded)) {
+      // Folded into a finding that has had its trial, it would never get one.
       const id = findingId(entry.path, entry.side, entry.category, entry.evidence[0]?.quote ?? "", ids);
       byId.set(id, { ...entry, id });
     } else byId.set(entry.id, folded);

@@ -24,6 +24,8 @@ const history = z.object({
   basis: blobs,
   /** Those of them that were part of the change. */
   inChange: z.array(z.string()),
+  /** The base's path of each cited file that the change renames, by which the file is known after another rename. */
+  origins: z.record(z.string(), z.string()).optional(),
   /** The other files that have changed since. Absent once there are too many to list. */
   touched: z.array(z.string()).optional(),
   /** A digest of the files that it cites, as the last run saw them. */

@@ -1,6 +1,7 @@
-import { type Code, findQuote, ground, locate } from "../core/evidence.js";
+import { type Code, findQuote } from "../core/evidence.js";
 import { blocks, type Priority } from "../core/finding.js";
 import type { Carried } from "../core/ledger.js";
+import { follow } from "./follow.js";
 import { type Stamps, unchanged } from "./stamps.js";
 
 const MAX_TOUCHED = 50;
@@ -18,67 +19,50 @@ export interface Today extends Code {
  * needs a verifier: a verified one to be rechecked, an unconfirmed one to be judged anew.
  */
 export async function carry(earlier: Carried, today: Today): Promise<Carried> {
-  const { history, status } = earlier;
-  const moved = history.seen !== today.stamps.seen(earlier, history.remedy);
-  const placed = moved ? await follow(earlier, today) : earlier;
+  const { history, status, pending } = earlier;
   const touched = history.touched && [...new Set([...history.touched, ...today.changedSince])];
+  const stirred = history.seen !== today.stamps.seen(earlier, history.remedy);
+  // Code that is gone from its own file can turn up in another at any later push.
+  const followed =
+    stirred || pending || (today.renewed && (status === "verified" || status === "fixed"))
+      ? await follow(earlier, today, (pending && touched) || today.changedSince)
+      : undefined;
+  const moved = stirred || (followed !== undefined && followed.finding.path !== earlier.path);
+  const placed = moved && followed ? followed.finding : earlier;
   const finding: Carried = {
-    ...(placed ?? earlier),
+    ...placed,
     suggestion: moved ? undefined : earlier.suggestion,
-    history: { ...history, touched: touched && touched.length <= MAX_TOUCHED ? touched : undefined },
+    history: { ...placed.history, touched: touched && touched.length <= MAX_TOUCHED ? touched : undefined },
   };
-  const left = hasLeft(finding, today);
+  const stands = followed?.stands ?? true;
+  const left = hasLeft(finding, stands, today.stamps);
 
   switch (status) {
     case "verified":
       if (left)
         return { ...finding, status: "fixed", pending: false, reason: "Its code is no longer part of the change." };
-      return { ...finding, pending: finding.pending || moved || (today.renewed && blocks(finding, today.failOn)) };
+      return { ...finding, pending: pending || moved || (today.renewed && blocks(finding, today.failOn)) };
     case "unconfirmed":
-      if (left || !placed)
+      if (left || !stands)
         return { ...finding, status: "rejected", pending: false, reason: "The code that it was about has changed." };
-      return { ...finding, pending: finding.pending || moved };
+      return { ...finding, pending: pending || moved };
     case "fixed":
-      return moved && placed && !left ? reopen(finding, today) : finding;
+      return followed?.stands && !left && (moved || !history.remedy) ? reopen(finding, today) : finding;
     case "dismissed":
       // If the dismissal is withdrawn, the finding is owed the recheck that it is spared now.
-      return { ...finding, pending: finding.pending || moved };
+      return { ...finding, pending: pending || moved };
     default:
       return finding;
   }
 }
 
 /** Whether the change no longer holds what the finding blamed on it. */
-function hasLeft({ path, history }: Carried, { stamps }: Today): boolean {
-  if (stamps.files.has(path)) return false;
-  if (history.inChange.includes(path) || stamps.files.size === 0) return true;
-  return history.inChange.length > 0 && !history.inChange.some((cited) => stamps.files.has(cited));
-}
-
-/** The finding where its quote now stands. Moving a defect to another file doesn't take it out of the change. */
-async function follow(finding: Carried, today: Today): Promise<Carried | undefined> {
-  const [anchor, ...rest] = finding.evidence;
-  const here = await ground(today, finding);
-  if (here || !anchor || finding.status === "dismissed") return here;
-
-  const { files } = today.change;
-  const remains = today.stamps.files.get(finding.path)?.head !== undefined;
-  const gained = ({ path, hunks }: (typeof files)[number]): boolean => {
-    if (remains || anchor.side !== "head" || !today.changedSince.includes(path)) return false;
-    const added = hunks.flatMap(({ lines }) => lines.filter(({ kind }) => kind === "added").map(({ text }) => text));
-    return locate(added, anchor.quote, 1) !== undefined;
-  };
-  const home = files.find((file) => file.kind === "renamed" && file.base?.path === finding.path) ?? files.find(gained);
-  if (!home) return undefined;
-  const evidence = [anchor, ...rest].map((item) => (item.path === finding.path ? { ...item, path: home.path } : item));
-  const { history } = finding;
-  const there = {
-    ...finding,
-    path: home.path,
-    evidence,
-    history: { ...history, inChange: [...history.inChange, home.path] },
-  };
-  return (await ground(today, there)) ?? there;
+function hasLeft({ path, side, history }: Carried, stands: boolean, { files }: Stamps): boolean {
+  const own = files.get(path);
+  if (own) return side === "head" && own.head === undefined;
+  if (files.size === 0 || (history.inChange.includes(path) && (side === "base" || !stands))) return true;
+  // A line that the change leaves alone can still be broken by another file that it changes.
+  return history.inChange.length > 0 && !history.inChange.some((cited) => files.has(cited));
 }
 
 /** A fix that is taken back brings its finding back. */
@@ -87,8 +71,11 @@ async function reopen(finding: Carried, today: Today): Promise<Carried> {
   const found = await Promise.all(remedy.map((item) => findQuote(today, item)));
   const standing = found.filter((item) => item !== undefined);
   const history = { ...finding.history, remedy: undefined };
-  if (unchanged(basis, today.stamps) && standing.every(({ path }) => Object.hasOwn(basis, path))) {
-    return { ...finding, history, status: "verified", reason: "The code that it was verified on is back." };
+  const inBasis = ({ path }: { path: string }): boolean => Object.hasOwn(basis, path);
+  if (unchanged(basis, today.stamps) && standing.every(inBasis)) {
+    // A fix in another file may only have been reworded, which takes a verifier to tell.
+    const pending = !remedy.every(inBasis);
+    return { ...finding, history, status: "verified", pending, reason: "The code that it was verified on is back." };
   }
   if (remedy.length > 0 && standing.length === remedy.length) return finding;
   return { ...finding, history, status: "unconfirmed", pending: true, reason: "The code that fixed it has changed." };

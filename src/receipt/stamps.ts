@@ -10,7 +10,7 @@ export type Stamp = Pick<FileRecord, "path" | "base" | "head" | "rules">;
 
 /** Today's content, in the terms that a receipt keeps. Commit ids play no part, so a rebase alone changes nothing. */
 export interface Stamps {
-  /** A digest of the whole change. */
+  /** A digest of the whole change, and of which files in it are skipped. */
   change: string;
   files: ReadonlyMap<string, Stamp>;
   /** The blobs of the guidelines at the root. */
@@ -20,6 +20,8 @@ export interface Stamps {
   blobsOf(paths: readonly string[]): Record<string, string>;
   /** A digest of the files that a finding rests on. */
   seen(claim: Claim, remedy?: readonly Evidence[]): string;
+  /** The base's path of each file that a finding rests on and the change renames. */
+  originsOf(claim: Claim): Record<string, string>;
   /** The history of a finding that is judged on today's code. */
   historyOf(claim: Claim): History;
 }
@@ -50,13 +52,21 @@ export async function stampsOf(change: Change, repo: Repo): Promise<Stamps> {
     const paths = new Set([...citedPaths(claim), ...remedy.map(({ path }) => path)]);
     return digest([...paths].sort().map((path) => [blobOf(path), files.get(path)?.base])).slice(0, 24);
   };
+  const origins = new Map(change.files.map(({ path, base }) => [path, base?.path ?? path]));
   return {
-    change: digest([...files.values()]),
+    // The base branch decides what is skipped, so the same blobs can come to need a review.
+    change: digest([[...files.values()], change.files.map(({ skip }) => skip === undefined)]),
     files,
     rootRules: rulesOver([], true),
     blobOf,
     blobsOf,
     seen,
+    originsOf: (claim) =>
+      Object.fromEntries(
+        citedPaths(claim)
+          .map((path) => [path, origins.get(path) ?? path])
+          .filter(([path, origin]) => origin !== path),
+      ),
     historyOf(claim) {
       const paths = citedPaths(claim);
       return {

@@ -1,5 +1,5 @@
 import type { Excerpt } from "../core/brief.js";
-import { citedPaths, type Entry } from "../core/ledger.js";
+import { citedPaths, type Entry, placeOf } from "../core/ledger.js";
 import type { FileRecord, FindingRecord } from "../core/receipt.js";
 import type { Reuse } from "./reuse.js";
 import type { Stamps } from "./stamps.js";
@@ -7,12 +7,22 @@ import type { Stamps } from "./stamps.js";
 const MAX_MERGED = 10;
 
 export function findingRecords(ledger: readonly Entry[], stamps: Stamps): FindingRecord[] {
-  return ledger.map(({ history, ...entry }) => ({
-    ...entry,
-    pending: entry.pending || undefined,
-    merged: entry.merged?.slice(0, MAX_MERGED),
-    history: history ? { ...history, seen: stamps.seen(entry, history.remedy) } : stamps.historyOf(entry),
-  }));
+  return ledger.map((entry) => {
+    const history = entry.history ?? stamps.historyOf(entry);
+    const origins = { ...history.origins, ...stamps.originsOf(entry) };
+    const places = entry.merged?.map(placeOf);
+    return {
+      ...entry,
+      pending: entry.pending || undefined,
+      // Rewordings pile up from push to push, but the one claim about some other lines may be a defect of its own.
+      merged: entry.merged?.filter((claim, index) => index < MAX_MERGED || places?.indexOf(placeOf(claim)) === index),
+      history: {
+        ...history,
+        seen: stamps.seen(entry, history.remedy),
+        origins: Object.keys(origins).length > 0 ? origins : undefined,
+      },
+    };
+  });
 }
 
 /** A record for each file that still has one, or that a step read in this run. `read` says which steps each is still owed. */

@@ -7,6 +7,7 @@ import { blockingFloor } from "../core/review.js";
 import { runChecks } from "../lanes/checks/run.js";
 import { carry } from "../receipt/carry.js";
 import { applyDismissals } from "../receipt/dismissals.js";
+import { release } from "../receipt/release.js";
 import { changedSince } from "../receipt/reuse.js";
 import { recheck } from "../verify/recheck.js";
 import { type Judged, verify } from "../verify/verify.js";
@@ -67,30 +68,26 @@ export async function carriedFindings({ request, session, stamps }: Job): Promis
     renewed: full || earlier.change !== stamps.change,
     failOn: blockingFloor(session.settings),
   };
-  return Promise.all(applyDismissals(findings, dismissals).map((finding) => carry(finding, today)));
+  const carried = await Promise.all(applyDismissals(findings, dismissals).map((finding) => carry(finding, today)));
+  return release(carried, session, stamps);
 }
 
 /** Puts the carried findings that need it to a verifier. */
-export async function settle({ request, session }: Job, carried: readonly Carried[]): Promise<Judged> {
+export async function settle({ request, session, stamps }: Job, carried: readonly Carried[]): Promise<Judged> {
   const waiting = carried.filter(awaitsVerifier);
   if (waiting.length === 0 || "unavailable" in session.caller) return { ledger: [...carried], steps: [] };
   const view = await viewOf(session, { files: [] }, request.narrative ?? {});
-  const judged = await Promise.all([
-    recheck(
-      session,
-      view,
-      waiting.filter(({ status }) => status === "verified"),
-    ),
-    verify(
-      session,
-      view,
-      waiting.filter(({ status }) => status !== "verified"),
-      { duplicates: [], doubts: [] },
-    ),
-  ]);
+  const proven = waiting.filter(({ status }) => status === "verified");
+  const rechecked = await recheck(session, view, proven);
+  const ledger = [
+    ...carried.filter((finding) => !proven.includes(finding)),
+    ...(await release(rechecked.ledger, session, stamps)),
+  ];
+  const untried = ledger.filter((entry) => awaitsVerifier(entry) && entry.status !== "verified");
+  const tried = await verify(session, view, untried, { duplicates: [], doubts: [] });
   return {
-    ledger: [...carried.filter((finding) => !waiting.includes(finding)), ...judged.flatMap(({ ledger }) => ledger)],
-    steps: judged.flatMap(({ steps }) => steps),
+    ledger: [...ledger.filter((entry) => !untried.includes(entry)), ...tried.ledger],
+    steps: [...rechecked.steps, ...tried.steps],
   };
 }
 

@@ -40,7 +40,8 @@ async function rejudge(session: Session, earlier: Carried, testimony: Testimony,
       : (history.touched?.includes(path) ?? true);
   const remedy = evidence.filter(({ side, path }) => side === "head" && isNew(path));
   if (testimony.status === "rejected" && remedy.length > 0) {
-    return { ...finding, status: "fixed", reason, history: { ...history, remedy } };
+    // Where the quoted code was removed, its return undoes the fix, whatever else was cited.
+    return { ...finding, status: "fixed", reason, history: { ...history, remedy: stands ? remedy : undefined } };
   }
 
   const [anchor] = evidence;

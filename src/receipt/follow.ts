@@ -1,0 +1,54 @@
+import type { ChangedFile } from "../core/change.js";
+import { type Code, findQuote, ground, locate } from "../core/evidence.js";
+import type { Evidence } from "../core/finding.js";
+import type { Carried } from "../core/ledger.js";
+
+export interface Followed {
+  finding: Carried;
+  /** Whether its first quote is there. */
+  stands: boolean;
+}
+
+/**
+ * The finding where its quotes now stand. Renaming a file, or moving code into one of the `touched` files, takes
+ * nothing out of the change. A dismissal holds for one file only, so a dismissed finding stays in its file.
+ */
+export async function follow(earlier: Carried, code: Code, touched: readonly string[]): Promise<Followed> {
+  const finding = earlier.status === "dismissed" ? earlier : await rehome(earlier, code, new Set(touched));
+  const grounded = await ground(code, finding);
+  return { finding: grounded ?? finding, stands: grounded !== undefined };
+}
+
+async function rehome(finding: Carried, code: Code, touched: ReadonlySet<string>): Promise<Carried> {
+  const { history } = finding;
+  const { files } = code.change;
+  const origins = new Map(Object.entries(history.origins ?? {}));
+  const moves = new Map<string, string>();
+
+  const move = async (item: Evidence): Promise<Evidence> => {
+    const { path } = item;
+    if (files.some((file) => file.path === path && file.head)) return item;
+    const kin = files.find((file) => file.base?.path === (origins.get(path) ?? path));
+    if (!kin && (await findQuote(code, item))) return item;
+    const home = kin?.head ? kin : (files.find((file) => touched.has(file.path) && gained(file, item)) ?? kin);
+    if (!home || home.path === path) return item;
+    moves.set(path, home.path);
+    return { ...item, path: home.path };
+  };
+  const evidence = await Promise.all(finding.evidence.map(move));
+  const remedy = history.remedy && (await Promise.all(history.remedy.map(move)));
+  if (moves.size === 0) return finding;
+
+  const basis = Object.fromEntries(
+    Object.entries(history.basis).map(([path, blob]) => [moves.get(path) ?? path, blob]),
+  );
+  const inChange = [...new Set([...history.inChange, ...history.inChange.flatMap((path) => moves.get(path) ?? [])])];
+  const path = evidence[0]?.path ?? finding.path;
+  return { ...finding, path, evidence, history: { ...history, basis, inChange, remedy } };
+}
+
+function gained({ hunks }: ChangedFile, { side, quote }: Evidence): boolean {
+  if (side === "base") return false;
+  const added = hunks.flatMap(({ lines }) => lines.filter(({ kind }) => kind === "added").map(({ text }) => text));
+  return locate(added, quote, 1) !== undefined;
+}
