@@ -28,6 +28,17 @@ describe("quotes", () => {
     expect(result.findings).toHaveLength(1);
   });
 
+  it("lose no claim in that turn for sharing a title", async () => {
+    const sound = claim("app.js", 2, "store.remove(id);", { title: EVAL.title });
+    const withdrawn = claim("app.js", 1, "spawn(command);", { title: EVAL.title });
+    const script = {
+      "lane:security": [findings(sound, withdrawn, INVENTED), findings(sound, EVAL)],
+      "verify:": verdict("verified", { evidence: [] }),
+    };
+    const kept = (await run(sample(), { script })).findings.map(({ line, status }) => `${line} ${status}`);
+    expect(kept).toEqual(["1 unconfirmed", "2 verified", "3 verified"]);
+  });
+
   it("never block when they are invented twice", async () => {
     const result = await judged(INVENTED, verdict("verified"));
     expect(result).toMatchObject({ verdict: "pass", findings: [{ status: "unconfirmed" }] });

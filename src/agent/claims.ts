@@ -1,5 +1,6 @@
 import { ground, sift } from "../core/evidence.js";
 import { atLeast, type Claim, type Evidence } from "../core/finding.js";
+import { placeOf } from "../core/ledger.js";
 import { prompt } from "../core/prompts.js";
 import { bullets, clip, pathLabel } from "./quoting.js";
 import { consult, type Session, type StepRecord, type View } from "./session.js";
@@ -41,8 +42,10 @@ export async function gatherClaims<T extends { findings: Claim[] }>(
 
   const corrected = outcome.ok && faulted.length > 0 ? outcome.value.findings : [];
   const sound = (first?.findings ?? []).filter((claim) => !faulted.includes(claim));
-  const absentFrom = (others: Claim[]) => (claim: Claim) => !others.some(({ title }) => title === claim.title);
-  const all = [...sound, ...corrected.filter(absentFrom(sound)), ...faulted.filter(absentFrom(corrected))];
+  const mended = corrected.filter(
+    (claim) => !sound.some((other) => other.title === claim.title && placeOf(other) === placeOf(claim)),
+  );
+  const all = [...sound, ...mended, ...withoutReplaced(faulted, mended)];
   const claims = await Promise.all(
     all.map(async (claim): Promise<RawClaim> => {
       const grounded = await ground(session, claim);
@@ -50,6 +53,22 @@ export async function gatherClaims<T extends { findings: Claim[] }>(
     }),
   );
   return { answer: first, claims, step };
+}
+
+/** Claims can share a title, so each correction replaces only one of them: the nearest. */
+function withoutReplaced(faulted: readonly Claim[], corrections: readonly Claim[]): Claim[] {
+  return corrections.reduce(
+    (left, { title, path, line }) => {
+      const [nearest] = left
+        .filter((claim) => claim.title === title)
+        .sort(
+          (a, b) =>
+            Number(b.path === path) - Number(a.path === path) || Math.abs(a.line - line) - Math.abs(b.line - line),
+        );
+      return left.filter((claim) => claim !== nearest);
+    },
+    [...faulted],
+  );
 }
 
 async function faultsOf(session: Session, claim: Claim): Promise<string[]> {
