@@ -62,12 +62,19 @@ describe("a receipt", () => {
     }
   });
 
-  it("vouches for nothing once it can't hold every open finding", () => {
-    const decoded = decodeReceipt(
-      encodeReceipt(receipt(1, [...many(300).map((each) => ({ ...each, priority: "P2" })), finding(300)]), 4000),
-    );
+  it("shortens closed findings before it drops any, and never inside a character", () => {
+    const closed = many(40).map((each) => ({ ...each, status: "fixed", title: `a${"😀".repeat(60)}` }));
+    const { findings } = decodeReceipt(encodeReceipt(receipt(1, [...closed, finding(40)]), 15_000));
+    expect(findings).toHaveLength(41);
+    expect(findings[0].title).toMatch(/^a😀+…$/u);
+    expect(findings[40]).toMatchObject(finding(40));
+  });
+
+  it("vouches for nothing once it can't hold every open finding, and keeps the proven ones first", () => {
+    const others = many(300).map((each, i) => ({ ...each, ...(i % 2 ? { priority: "P2" } : { status: "dismissed" }) }));
+    const decoded = decodeReceipt(encodeReceipt(receipt(1, [...others, finding(300, { priority: "P1" })]), 4000));
     expect(decoded).toMatchObject({ policy: "", complete: false });
-    expect(decoded.findings[0].priority).toBe("P0");
+    expect(decoded.findings[0].priority).toBe("P1");
   });
 
   it("is not read when it is of a newer version", () => {

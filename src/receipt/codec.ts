@@ -1,5 +1,6 @@
 import { deflateSync, inflateSync } from "node:zlib";
-import { bySeverity, type Evidence } from "../core/finding.js";
+import { clip } from "../agent/quoting.js";
+import { bySeverity, type Evidence, isVerified } from "../core/finding.js";
 import { type FindingRecord, type Receipt, receiptSchema } from "../core/receipt.js";
 
 const MAX_DECODED_BYTES = 64 * 1024 * 1024;
@@ -30,7 +31,10 @@ function* everSmaller(receipt: Receipt): Generator<Receipt> {
   const whole = { ...receipt, files: undefined };
   yield whole;
 
-  const open = receipt.findings.filter(({ status }) => ["verified", "unconfirmed", "dismissed"].includes(status));
+  const isOpen = ({ status }: FindingRecord): boolean => ["verified", "unconfirmed", "dismissed"].includes(status);
+  yield { ...whole, findings: receipt.findings.map((finding) => (isOpen(finding) ? finding : abridge(finding, 80))) };
+
+  const open = receipt.findings.filter(isOpen);
   const bare = {
     ...whole,
     proposals: undefined,
@@ -42,9 +46,9 @@ function* everSmaller(receipt: Receipt): Generator<Receipt> {
   const least = open
     .filter(({ check }) => !check)
     .map((finding) => abridge(finding, 0))
-    .sort(bySeverity);
+    .sort((a, b) => Number(isVerified(b)) - Number(isVerified(a)) || bySeverity(a, b));
   yield { ...bare, findings: least };
-  // With more findings than a comment can even name, the gravest stay and the next run reviews everything again.
+  // With more findings than a comment can even name, the gravest proven ones stay and the next run reviews everything again.
   for (let count = least.length; count > 0; ) {
     count = Math.floor(count * 0.8);
     yield { ...bare, policy: "", complete: false, findings: least.slice(0, count) };
@@ -52,9 +56,12 @@ function* everSmaller(receipt: Receipt): Generator<Receipt> {
 }
 
 function abridge(finding: FindingRecord, chars: number): FindingRecord {
-  const cut = (text: string, limit = chars): string => (text.length > limit ? `${text.slice(0, limit)}…` : text);
+  const cut = (text: string, limit = chars): string => clip(text, limit);
   // The start of a quote is still found in its file, so it gets no ellipsis.
-  const start = (item: Evidence): Evidence => ({ ...item, quote: item.quote.trim().slice(0, Math.max(chars, 60)) });
+  const start = (item: Evidence): Evidence => ({
+    ...item,
+    quote: cut(item.quote.trim(), Math.max(chars, 60)).replace(/…$/, ""),
+  });
   const { history } = finding;
   return {
     ...finding,
