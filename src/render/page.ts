@@ -14,6 +14,8 @@ export interface SummaryOptions {
   repoUrl?: string;
   /** Whether there is a pull request on which to type commands. */
   pullRequest?: boolean;
+  /** The commit that an override must name, which in a merge queue is not the one that was reviewed. */
+  pullHead?: string;
   /** The findings that really have an inline comment, by id, with its address where that is known. */
   threads?: ReadonlyMap<string, string | undefined>;
   /** Sentences on what was really posted and uploaded. */

@@ -131,11 +131,11 @@ function needsHuman({ review, clean, where }: Page): Section {
 }
 
 /** No command starts its line, so quoting the summary in a reply runs nothing. */
-function commands({ review, pullRequest }: Page): string {
+function commands({ review, pullRequest, pullHead = review.change.head }: Page): string {
   if (!pullRequest || succeeds(review)) return "";
   const [blocker, ...others] = blockingIds(review);
   const dismiss = `- To dismiss a wrong finding: \`/review-loop dismiss ${others.length > 0 ? "ID" : blocker} REASON\`\n`;
-  const override = `- To pass this commit as it is: \`/review-loop override ${review.change.head} REASON\``;
+  const override = `- To pass this commit as it is: \`/review-loop override ${pullHead} REASON\``;
   return `**Anyone with write access can comment:**\n${blocker ? dismiss : ""}${override}`;
 }
 

@@ -1,0 +1,78 @@
+import { messageOf } from "../core/errors.js";
+import type { People } from "../core/github.js";
+import { createSanitiser } from "../core/sanitise.js";
+import { parseCommands } from "../hosting/commands.js";
+import { targetOf } from "../hosting/conversation.js";
+import type { Host } from "../hosting/host.js";
+import { hasAuthority } from "../hosting/orders.js";
+import { type HostedPull, openPull } from "../hosting/pull-request.js";
+import { answerCommand } from "../publish/answer.js";
+import type { CommentEvent } from "./event.js";
+import { ifKeyless } from "./keyless.js";
+import type { Log } from "./log.js";
+
+const RERUN = "Re-run the pull request's review job";
+const NOT_RERUN = {
+  started: undefined,
+  busy: `The pull request's own job is still running. If it ends without this command, re-run it.`,
+  none: `${RERUN} so that its check shows this. No run of it was found for this commit.`,
+} as const;
+
+/** The pull request that a maintainer's command is for. Any other comment is passed over before anything is fetched. */
+export async function commandedPull(people: People, event: CommentEvent): Promise<number | undefined> {
+  const commands = event.bodies.flatMap(parseCommands);
+  const counts = event.pull !== undefined && commands.length > 0 && (await hasAuthority(people, event.people));
+  return counts ? event.pull : undefined;
+}
+
+/** `carryOut` reviews and reports. Its result comes back, or undefined when the comment called for an answer alone. */
+export async function obeyComment<T>(
+  host: Host,
+  event: CommentEvent & { pull: number },
+  log: Log,
+  carryOut: (subject: HostedPull) => Promise<T>,
+): Promise<T | undefined> {
+  const pull = await host.github.pulls.get(event.pull);
+  if (pull.state !== "open") {
+    log.info(`The pull request is ${pull.state}, so the command does nothing.`);
+    return undefined;
+  }
+  // A reply's job gets no more secrets than the pull request's own.
+  const keyless = event.thread === undefined ? undefined : ifKeyless(pull);
+  const subject = await openPull(host, pull, { occasion: { kind: "comment", id: event.id, ifKeyless: keyless } });
+  const { orders, notes } = subject.conversation;
+  const advice = orders?.advice.get(event.id);
+  const usage = advice && `${advice}\n\n${usageFor(pull.head.commit)}`;
+
+  // An edit or a deletion may have withdrawn a command, which changes the verdict as much as giving one.
+  if (!orders || !(orders.obeyed.has(event.id) || event.revised)) {
+    const unread = orders ? undefined : `${notes.join(" ")} ${RERUN}, which reads the commands itself.`;
+    await answer(host, subject, event, log, usage ?? unread);
+    return undefined;
+  }
+  const result = await carryOut(subject);
+  const rerun = await host.github.checks.rerun(pull.head.commit).then(
+    (outcome) => NOT_RERUN[outcome],
+    (error: unknown) => `${RERUN} so that its check shows this. ${messageOf(error)}`,
+  );
+  if (rerun === undefined) log.info("The pull request's own job is running again.");
+  await answer(host, subject, event, log, [usage, rerun].filter(Boolean).join("\n\n"));
+  return result;
+}
+
+function usageFor(head: string): string {
+  return [
+    "- `/review-loop dismiss REASON` in a finding's thread, or `/review-loop dismiss ID REASON` anywhere",
+    `- \`/review-loop override ${head} REASON\``,
+    "- `/review-loop review` or `/review-loop review full`",
+  ].join("\n");
+}
+
+async function answer(host: Host, subject: HostedPull, event: CommentEvent, log: Log, text?: string): Promise<void> {
+  if (!text) return;
+  log.warn(text);
+  const { pull, request, conversation } = subject;
+  if (!request.settings.post || event.deleted || conversation.answered.has(event.id)) return;
+  const reply = { command: event.id, thread: event.thread, text: createSanitiser(host.secrets).prose(text) };
+  for (const warning of await answerCommand(host.github, targetOf(pull, request.settings), reply)) log.warn(warning);
+}

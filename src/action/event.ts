@@ -1,0 +1,170 @@
+import { readFile } from "node:fs/promises";
+import * as z from "zod";
+import { messageOf, UserError } from "../core/errors.js";
+import { isBot, type Pull } from "../core/github.js";
+import type { ObjectId } from "../core/repo.js";
+import type { Push } from "../hosting/push.js";
+
+export interface PullEvent {
+  kind: "pull";
+  /** As it was when the event happened. */
+  pull: Pull;
+  /** True for `pull_request_target`, which has the secrets even for a fork. */
+  privileged: boolean;
+  /** Who pushed the head, where the event says. */
+  pusher?: string;
+  at?: string;
+}
+
+export interface CommentEvent {
+  kind: "comment";
+  /** Undefined for a comment on an issue. */
+  pull?: number;
+  id: number;
+  /** The first comment of the thread that it is in. */
+  thread?: number;
+  /** Its author, and whoever edited or deleted it. */
+  people: string[];
+  /** Its text and, after an edit, the text that it had. */
+  bodies: string[];
+  /** True for an edit or a deletion, which can take a command back. */
+  revised: boolean;
+  deleted: boolean;
+}
+
+export interface QueueEvent {
+  kind: "queue";
+  pull?: number;
+  base: ObjectId;
+  head: ObjectId;
+}
+
+export type Event =
+  PullEvent | CommentEvent | QueueEvent | (Push & { kind: "push"; deleted: boolean }) | { kind: "other" };
+
+const objectId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/, "is no commit's id");
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? "");
+const user = z.object({ login: z.string() }).nullish();
+const end = z.object({ ref: text, sha: objectId, repo: z.object({ full_name: z.string() }).nullish() });
+const ZEROS = /^0+$/;
+
+const pullPayload = z.object({
+  action: text,
+  sender: user,
+  pull_request: z.object({
+    number: z.int(),
+    html_url: text,
+    state: text,
+    merged: z.boolean().nullish(),
+    draft: z.boolean().nullish(),
+    user,
+    title: text,
+    body: text,
+    updated_at: text,
+    base: end,
+    head: end,
+  }),
+});
+
+const commentPayload = z.object({
+  action: text,
+  sender: user,
+  comment: z.object({ id: z.int(), body: text, user, in_reply_to_id: z.int().nullish() }),
+  changes: z.object({ body: z.object({ from: text }).optional() }).nullish(),
+  issue: z.object({ number: z.int(), pull_request: z.object({}).nullish() }).optional(),
+  pull_request: z.object({ number: z.int() }).optional(),
+});
+
+const queuePayload = z.object({ merge_group: z.object({ base_sha: objectId, head_sha: objectId, head_ref: text }) });
+
+const pushPayload = z.object({
+  ref: text,
+  before: objectId.nullish(),
+  after: objectId,
+  head_commit: z.object({ id: objectId.optional() }).nullish(),
+  commits: z.array(z.object({ id: objectId, message: text })).catch([]),
+  repository: z.object({ default_branch: z.string().optional() }).optional(),
+});
+
+const READERS: Record<string, (payload: unknown, env: NodeJS.ProcessEnv) => Event> = {
+  pull_request: (payload, env) => pullEvent(payload, env, false),
+  pull_request_target: (payload, env) => pullEvent(payload, env, true),
+  issue_comment: commentEvent,
+  pull_request_review_comment: commentEvent,
+  merge_group: queueEvent,
+  push: pushEvent,
+};
+
+export async function readEvent(env: NodeJS.ProcessEnv): Promise<Event> {
+  const { GITHUB_EVENT_NAME: name = "", GITHUB_EVENT_PATH: path = "" } = env;
+  const read = READERS[name];
+  if (!read) return { kind: "other" };
+  try {
+    return read(JSON.parse(await readFile(path, "utf8")), env);
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : [];
+    const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
+    throw new UserError(`Can't read the ${name} event (${cause}). GITHUB_EVENT_PATH must name GitHub's payload.`);
+  }
+}
+
+function pullEvent(payload: unknown, env: NodeJS.ProcessEnv, privileged: boolean): PullEvent {
+  const { action, sender, pull_request: given } = pullPayload.parse(payload);
+  const { number, title, body, base, head } = given;
+  const login = given.user?.login ?? "ghost";
+  const closed = given.merged ? "merged" : "closed";
+  const pull: Pull = {
+    ...{ number, title, body, url: given.html_url, draft: given.draft ?? false },
+    state: given.state === "closed" ? closed : "open",
+    fork: head.repo?.full_name.toLowerCase() !== env.GITHUB_REPOSITORY?.toLowerCase(),
+    author: { login, bot: isBot(login) },
+    base: { branch: base.ref, commit: base.sha },
+    head: { branch: head.ref, commit: head.sha },
+  };
+  const pusher = action === "synchronize" ? sender?.login : undefined;
+  return { kind: "pull", pull, privileged, pusher, at: given.updated_at || undefined };
+}
+
+function commentEvent(payload: unknown): CommentEvent {
+  const { action, sender, comment, changes, issue, pull_request } = commentPayload.parse(payload);
+  const revised = action === "edited" || action === "deleted";
+  const author = comment.user?.login ?? "ghost";
+  return {
+    kind: "comment",
+    pull: issue?.pull_request ? issue.number : pull_request?.number,
+    id: comment.id,
+    thread: issue ? undefined : (comment.in_reply_to_id ?? comment.id),
+    people: revised && sender ? [author, sender.login] : [author],
+    bodies: [comment.body, changes?.body?.from ?? ""],
+    revised,
+    deleted: action === "deleted",
+  };
+}
+
+function queueEvent(payload: unknown): QueueEvent {
+  const { base_sha, head_sha, head_ref } = queuePayload.parse(payload).merge_group;
+  const number = /\/pr-(\d+)-[^/]*$/.exec(head_ref)?.[1];
+  return { kind: "queue", pull: number ? Number(number) : undefined, base: base_sha, head: head_sha };
+}
+
+function pushEvent(payload: unknown, env: NodeJS.ProcessEnv): Event {
+  const { ref, before, after, head_commit, commits, repository } = pushPayload.parse(payload);
+  const branch = branchOf(ref || env.GITHUB_REF);
+  return {
+    kind: "push",
+    branch,
+    before: branch !== undefined && before && !ZEROS.test(before) ? before : undefined,
+    // An annotated tag has an id of its own.
+    after: (branch === undefined && head_commit?.id) || after,
+    deleted: ZEROS.test(after),
+    defaultBranch: repository?.default_branch,
+    commits,
+  };
+}
+
+export function branchOf(ref: string | undefined): string | undefined {
+  return /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1];
+}

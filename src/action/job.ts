@@ -1,0 +1,84 @@
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { openCheckout } from "../adapters/git/checkout.js";
+import { createGitHub } from "../adapters/github/github.js";
+import { createSecrets } from "../adapters/secrets.js";
+import { UserError } from "../core/errors.js";
+import { teamSettings } from "../core/settings.js";
+import type { Hosted } from "../hosting/host.js";
+import { readGiven } from "../settings/given.js";
+import { rememberCredentials } from "../wiring/credentials.js";
+import type { Deadline } from "../wiring/deadline.js";
+import { preloadEngine } from "../wiring/engine.js";
+import { createHost, type Run } from "../wiring/host.js";
+import { openOutputDir } from "../wiring/output.js";
+import { carryOut } from "./carry-out.js";
+import { commandedPull, obeyComment } from "./comment.js";
+import { readEvent } from "./event.js";
+import { createLog, type Log } from "./log.js";
+import { createReporter, type ExitCode, type Reporter } from "./report.js";
+import type { Runner } from "./runner.js";
+import { openSubject } from "./subject.js";
+
+export interface Job {
+  /** Never throws. */
+  run(deadline: Deadline): Promise<ExitCode>;
+  /** Says why the job must end now, and gives its exit code. */
+  abandon(error: unknown): Promise<ExitCode>;
+}
+
+/** One run of the Action, which knows the world only through `env` and the runner. */
+export function createJob(env: NodeJS.ProcessEnv, runner: Runner): Job {
+  const secrets = createSecrets();
+  const log = createLog(runner, secrets);
+  const reporter = createReporter(runner, log, secrets);
+  return {
+    abandon: reporter.abandon,
+    async run(deadline) {
+      try {
+        const given = readGiven("action", runner.input, env);
+        rememberCredentials(secrets, given, env);
+        deadline.limit(given.values.timeout ?? teamSettings.timeout.parse(undefined));
+        return await work({ ...deadline, given, env, secrets, progress: log.progress }, log, reporter);
+      } catch (error) {
+        // Whatever broke off, an interruption is its cause.
+        return reporter.abandon(deadline.signal.aborted ? new UserError(deadline.signal.reason.message) : error);
+      }
+    },
+  };
+}
+
+async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
+  const { env, signal } = run;
+  const inputs = run.given.values;
+  const { GITHUB_REPOSITORY: repository = "", GITHUB_SERVER_URL, GITHUB_WORKSPACE: workspace = "." } = env;
+  const token = inputs["github-token"] ?? "";
+  const github = createGitHub({ token, repository, env });
+  const event = await readEvent(env);
+
+  const commanded = event.kind === "comment" ? await commandedPull(github.people, event) : undefined;
+  if (event.kind === "comment" ? commanded === undefined : event.kind === "push" && event.deleted) {
+    log.info(
+      `${event.kind === "push" ? "The push deletes its ref" : "This is no maintainer's command"}: nothing to do.`,
+    );
+    return 0;
+  }
+
+  // Git's processes work on while these load. Whoever needs one imports it again, and hears if that fails.
+  preloadEngine(inputs).catch(() => undefined);
+  const remote = { url: `${(GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "")}/${repository}`, token };
+  const checkout = await openCheckout(workspace, { env, remote, signal });
+  try {
+    const host = createHost(run, { github, checkout, repoUrl: remote.url });
+    const chosen = inputs["output-dir"];
+    const folder = await openOutputDir(
+      chosen ? resolve(workspace, chosen) : await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "review-loop-output-")),
+    );
+    const finish = (subject: Hosted): Promise<ExitCode> => carryOut(subject, { host, env, remote, folder, reporter });
+    if (event.kind !== "comment") return await finish(await openSubject(host, event, inputs, env));
+    return (commanded && (await obeyComment(host, { ...event, pull: commanded }, log, finish))) || 0;
+  } finally {
+    await checkout.close();
+  }
+}

@@ -1,0 +1,29 @@
+import type { ProgressEvent } from "../core/engine.js";
+import { createSanitiser } from "../core/sanitise.js";
+import type { Secrets } from "../core/secrets.js";
+import { progressLine } from "../render/progress.js";
+import type { Runner } from "./runner.js";
+
+/** The runner cuts an annotation at 4,096 characters. */
+const MAX_ANNOTATION = 4_000;
+
+/** The job's log, behind the sanitiser: the runner obeys commands that it finds there. */
+export interface Log {
+  info(text: string): void;
+  warn(text: string): void;
+  error(text: string): void;
+  progress(event: ProgressEvent): void;
+}
+
+export function createLog(runner: Runner, secrets: Secrets): Log {
+  const { plain } = createSanitiser(secrets);
+  return {
+    info: (text) => runner.log(plain(text)),
+    warn: (text) => runner.annotate({ level: "warning", message: plain(text, MAX_ANNOTATION) }),
+    error: (text) => runner.annotate({ level: "error", message: plain(text, MAX_ANNOTATION) }),
+    progress(event) {
+      const line = progressLine(event, secrets, { colour: false });
+      if (line) runner.log(line);
+    },
+  };
+}

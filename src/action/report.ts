@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { version } from "../adapters/assets.js";
+import { totalUsage } from "../core/caller.js";
+import { messageOf, UserError } from "../core/errors.js";
+import type { Repo } from "../core/repo.js";
+import { countsOf, type Review, succeeds } from "../core/review.js";
+import { createSanitiser } from "../core/sanitise.js";
+import type { Secrets } from "../core/secrets.js";
+import type { Delivery } from "../hosting/host.js";
+import { annotations } from "../render/annotations.js";
+import { reportFiles } from "../render/files.js";
+import { terminalReport } from "../render/terminal.js";
+import { blockingIds, furtherGaps, verdictOf } from "../render/wording.js";
+import { writeOutput } from "../wiring/output.js";
+import type { Log } from "./log.js";
+import type { Runner } from "./runner.js";
+
+export type ExitCode = 0 | 1;
+
+export interface Destination {
+  folder: string;
+  repo: Repo;
+  /** More for the folder, by name. */
+  files?: Record<string, string | Uint8Array>;
+}
+
+/** All that the job says outside the pull request. */
+export interface Reporter {
+  /** Writes the files, the outputs and the job summary. Done before posting too, in case the job is killed there. */
+  write(review: Review, options: Delivery["options"], to: Destination): Promise<void>;
+  /** The last words in the log. */
+  conclude(delivery: Delivery): ExitCode;
+  /** For a run that can't go on. A verdict that was already written stands. */
+  abandon(error: unknown): Promise<ExitCode>;
+}
+
+export function createReporter(runner: Runner, log: Log, secrets: Secrets): Reporter {
+  const outputs = new Map<string, string>();
+  let written: Review | undefined;
+  const output = (values: Record<string, string | number>): void => {
+    for (const [name, value] of Object.entries(values)) {
+      if (outputs.get(name) !== String(value)) runner.output(name, String(value));
+      outputs.set(name, String(value));
+    }
+  };
+  const warn = (error: unknown): void => log.warn(messageOf(error));
+
+  return {
+    async write(review, options, { folder, repo, files }) {
+      const reports = await reportFiles(review, { repo, secrets }, { ...options, version });
+      // The review is paid for by now, so a full disk must not keep it from being shown.
+      await Promise.all([
+        writeOutput(folder, { ...files, ...reports }).catch(warn),
+        runner.summarise(reports["review.md"]).catch(warn),
+      ]);
+      written = review;
+      output({
+        verdict: review.verdict,
+        findings: countsOf(review).verified,
+        blocking: blockingIds(review).size,
+        "cost-usd": Number(totalUsage(review.spent).costUsd.toFixed(6)),
+        "sarif-file": join(folder, "review.sarif"),
+        "report-file": join(folder, "review.json"),
+      });
+    },
+
+    conclude({ review, options, warnings, posted }) {
+      runner.log(terminalReport(review, secrets, { colour: false, width: 120, delivery: options.delivery }));
+      for (const warning of new Set([...warnings, ...furtherGaps(review)])) log.warn(warning);
+      const ruling = `${verdictOf(review)}: ${review.reason}`;
+      // Before the findings, since GitHub shows only ten errors.
+      if (!succeeds(review)) log.error(ruling);
+      else if (review.verdict !== "pass") log.warn(ruling);
+      if (!posted || warnings.length > 0)
+        for (const annotation of annotations(review, secrets)) runner.annotate(annotation);
+      return succeeds(review) ? 0 : 1;
+    },
+
+    async abandon(error) {
+      const trace = error instanceof Error ? error.stack : error;
+      const isUsers = error instanceof UserError;
+      const text = isUsers ? error.message : `This is a fault in review-loop ${version}. Please report it.\n${trace}`;
+      if (written && isUsers && succeeds(written)) {
+        log.warn(text);
+        return 0;
+      }
+      log.error(text);
+      if (!written) {
+        output({ verdict: "incomplete" });
+        await runner.summarise(`## ⚠️ review-loop: Incomplete\n\n${createSanitiser(secrets).prose(text)}\n`).catch(warn);
+      }
+      return 1;
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { type Caller, totalUsage } from "../core/caller.js";
+import type { Engine } from "../core/engine.js";
+import { UserError } from "../core/errors.js";
+import { RECEIPT_VERSION, type Receipt } from "../core/receipt.js";
+import { upsertSummary } from "../publish/summary.js";
+import { dollars } from "../render/wording.js";
+import { ASK, allowanceOf, MAX_GRANTS, outdatedHead, type Situation } from "./allowance.js";
+import { targetOf } from "./conversation.js";
+import type { Host } from "./host.js";
+import type { Grant } from "./orders.js";
+import { holding, settled } from "./spend.js";
+import { composed, receiptIn, underWay } from "./summary-comment.js";
+
+/** One run's share of what a pull request may cost. */
+export interface Account {
+  engine: Engine;
+  /** Whether a maintainer has asked for every file to be read again. */
+  full: boolean;
+  /** Records the most that this run can cost before it costs anything, so that it counts even if the job is killed. */
+  beforeSpending(): Promise<void>;
+  /** True once the run has been cleared to spend. */
+  charged(): boolean;
+  /** The books as they stand in `current`, with what this run really spent in place of its reservation. */
+  settle(current: Receipt | undefined): Pick<Receipt, "spend" | "granted">;
+  /** What people should know about who let this run spend, and what held it back. */
+  notes(complete: boolean): string[];
+}
+
+export async function openAccount(host: Host, situation: Situation, earlier: Receipt | undefined): Promise<Account> {
+  const { occasion, pull, settings } = situation;
+  let allowance = allowanceOf(situation, earlier);
+  let books = earlier;
+  let charged = false;
+  let reserving: Promise<void> | undefined;
+
+  const engine = await host.engine(settings, { unavailable: allowance.unavailable, maxCost: allowance.ceiling });
+  let caller = "unavailable" in engine.caller ? undefined : engine.caller;
+  const granted = (used: readonly Grant[]): string[] =>
+    [...new Set([...(books?.granted ?? []), ...used.map(({ id }) => id)])].slice(-2 * MAX_GRANTS);
+
+  async function record(): Promise<boolean> {
+    if (await hasMovedOn(host, situation)) throw new UserError(outdatedHead(pull));
+    const target = targetOf(pull, settings);
+    const { url } = await upsertSummary(host.github, target, (current) => {
+      books = receiptIn(current) ?? books;
+      // Another run may have taken the money or the grant since the comments were read.
+      allowance = allowanceOf(situation, books);
+      if (allowance.unavailable) return undefined;
+      const spend = holding(books?.spend ?? {}, host.run, allowance.ceiling);
+      const receipt = { ...(books ?? blank(target.head)), spend, granted: granted(allowance.grants) };
+      return composed(receipt, host.secrets, (maxChars) => underWay(target, current, host.secrets, maxChars));
+    });
+    return url !== undefined;
+  }
+
+  async function reserve(): Promise<void> {
+    host.signal.throwIfAborted();
+    const { ceiling } = allowance;
+    const recorded = settings.post && (await record());
+    if (allowance.unavailable) throw new UserError(allowance.unavailable);
+    if (!recorded && occasion.kind === "outsider") {
+      throw new UserError(
+        "One command pays for one review of an outsider's change, and this job can't record that it was used. Give it `pull-requests: write` and `post: true`.",
+      );
+    }
+    if (allowance.ceiling < ceiling) {
+      const lowered = (await host.engine(settings, { maxCost: allowance.ceiling })).caller;
+      if ("unavailable" in lowered) throw new UserError(lowered.unavailable);
+      caller = lowered;
+    }
+    charged = true;
+  }
+
+  const hint = "ifKeyless" in occasion && !allowance.unavailable ? occasion.ifKeyless : undefined;
+  const first = caller;
+  const withoutModel = hint ? { unavailable: hint } : engine.caller;
+  return {
+    engine: { ...engine, caller: first ? forwarding(() => caller ?? first) : withoutModel },
+    full: first !== undefined && allowance.grants.some(({ full }) => full),
+    beforeSpending() {
+      reserving ??= reserve();
+      return reserving;
+    },
+    charged: () => charged,
+    settle(current) {
+      books = current ?? books;
+      const spend = books?.spend ?? {};
+      return {
+        spend: charged ? settled(spend, host.run, totalUsage(caller?.spent() ?? []).costUsd) : spend,
+        granted: granted([...allowance.lapsed, ...(charged ? allowance.grants : [])]),
+      };
+    },
+    notes(complete) {
+      if (!charged) return [];
+      const asked = allowance.grants.map(({ by, full }) => `${by} asked for this review${full ? ", in full" : ""}.`);
+      const short = `Only ${dollars(allowance.ceiling)} of \`max-cost-per-pr\` was left. ${ASK} for one more run.`;
+      return !complete && allowance.ceiling < settings["max-cost"] ? [short] : asked;
+    },
+  };
+}
+
+/** False where GitHub won't say. */
+export function hasMovedOn({ github }: Host, { pull }: Pick<Situation, "pull">): Promise<boolean> {
+  return github.pulls.get(pull.number).then(
+    ({ head }) => head.commit !== pull.head.commit,
+    () => false,
+  );
+}
+
+/** A caller's ceiling is fixed, so lowering it takes another caller behind the same engine. */
+function forwarding(to: () => Caller): Caller {
+  return { call: (...args) => to().call(...args), spent: () => to().spent(), notes: () => to().notes() };
+}
+
+/** It vouches for nothing, since no review has an empty policy. */
+function blank(head: string): Receipt {
+  const overview = { intent: "", questions: [], missingTests: [], strengths: [] };
+  const books = { spend: {}, granted: [] };
+  return { version: RECEIPT_VERSION, policy: "", change: "", head, complete: false, findings: [], overview, ...books };
+}

@@ -1,0 +1,66 @@
+import { messageOf } from "../core/errors.js";
+import type { GitHub, Pull } from "../core/github.js";
+import { readMarker } from "../core/markers.js";
+import type { Receipt } from "../core/receipt.js";
+import type { Settings } from "../core/settings.js";
+import { findSummary } from "../publish/summary.js";
+import { isOurs, type Target } from "../publish/target.js";
+import { findingOf } from "../publish/threads.js";
+import { type Orders, readOrders, type Said } from "./orders.js";
+import { receiptIn } from "./summary-comment.js";
+
+/** What a pull request's comments hold for this job. */
+export interface Conversation {
+  /** Only ever a trusted one. */
+  receipt?: Receipt;
+  /** Undefined when they could not all be read, which is not the same as there being none. */
+  orders?: Orders;
+  /** The comments that a job of ours has answered. */
+  answered: Set<number>;
+  /** Why there is no receipt or no orders, where there may have been. */
+  notes: string[];
+}
+
+export function targetOf(pull: Pull, settings: Settings): Target {
+  return { pull: pull.number, head: pull.head.commit, name: settings.name, receiptAuthor: settings["receipt-author"] };
+}
+
+/** Never throws: what can't be read is missing, and a note says so. */
+export async function readConversation(github: GitHub, pull: Pull, settings: Settings): Promise<Conversation> {
+  const target = targetOf(pull, settings);
+  const conversation: Conversation = { answered: new Set(), notes: [] };
+  const listing = github.threads.list(pull.number);
+  // The receipt is worth having even if the threads fail, and they are awaited only after it.
+  listing.catch(() => undefined);
+  let unread = "Neither earlier runs nor commands count in this one.";
+  try {
+    const [self, comments] = await Promise.all([github.people.self(), github.comments.list(pull.number)]);
+    const summary = findSummary(comments, self, target);
+    conversation.receipt = receiptIn(summary);
+    if (summary && !conversation.receipt) {
+      const why = summary.distrust ?? "The summary's receipt is damaged or from a newer version.";
+      conversation.notes.push(`${why} No earlier review counts.`);
+    }
+
+    unread = "New commands don't count in this run.";
+    const threads = await listing;
+    const said: Said[] = [
+      ...comments.map((comment) => ({ comment })),
+      ...threads.flatMap((thread) => [thread.root, ...thread.replies].map((comment) => ({ comment, thread }))),
+    ];
+    const ours = said
+      .filter(({ comment }) => isOurs(comment.author, self, target))
+      .map(({ comment: { body } }) => ({ body, marker: readMarker(body) }));
+    for (const { marker } of ours) if (marker?.kind === "answer") conversation.answered.add(Number(marker.id));
+    conversation.orders = await readOrders(github.people, said, {
+      pull,
+      findingOf: (thread) => findingOf(thread, self, target),
+      knows: (id) =>
+        conversation.receipt?.findings.some((finding) => finding.id === id) ||
+        ours.some(({ body, marker }) => marker !== undefined && marker.kind !== "answer" && body.includes(`\`${id}\``)),
+    });
+  } catch (error) {
+    conversation.notes.push(`${messageOf(error)} ${unread}`);
+  }
+  return conversation;
+}

@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Engine } from "../core/engine.js";
+import type { Receipt } from "../core/receipt.js";
+import { mergeReceipts } from "../receipt/merge.js";
+import { type ReviewRequest, review } from "../review.js";
+import type { Conversation } from "./conversation.js";
+import type { Reviewed } from "./host.js";
+
+const UNCHECKED = "Another run recorded findings on other code while this one worked. Run it again to check them.";
+
+/**
+ * `ours` with what another run has recorded between two readings of the summary, or `ours` itself if that is nothing.
+ * Of two runs on the same content, the one that finished its review has the coverage.
+ */
+export function withNews(ours: Receipt, before: Receipt | undefined, now: Receipt | undefined): Receipt {
+  if (!now) return ours;
+  const known = new Set(before?.findings.map((finding) => JSON.stringify(finding)));
+  const theirs = { ...now, findings: now.findings.filter((finding) => !known.has(JSON.stringify(finding))) };
+  const merged = mergeReceipts(ours, theirs);
+  const covers = (receipt: Receipt | undefined): boolean =>
+    receipt?.complete === true && receipt.policy === ours.policy && receipt.change === ours.change;
+  if (!ours.complete && covers(now) && !covers(before)) {
+    return { ...merged, complete: true, files: now.files, owesAcross: undefined, overview: now.overview };
+  }
+  return isDeepStrictEqual(merged.findings, ours.findings) ? ours : merged;
+}
+
+/** Adds the findings and, where they were made under the same policy, the file records of a review of other content. */
+export function alongside(ours: Receipt, other: Receipt): Receipt {
+  const usable = ours.files && other.files && ours.policy === other.policy && !other.owesAcross;
+  const distinct = new Map([...(ours.files ?? []), ...(other.files ?? [])].map((file) => [JSON.stringify(file), file]));
+  return { ...mergeReceipts(ours, other), files: usable ? [...distinct.values()] : ours.files };
+}
+
+/** The verdict again, with what other runs and people have added since `before`. It calls no model. */
+export async function catchUp(
+  ours: Reviewed,
+  { before, now }: { before: Conversation; now: Conversation },
+  { request, engine }: { request: ReviewRequest; engine: Engine },
+): Promise<Reviewed> {
+  const earlier = withNews(ours.receipt, before.receipt, now.receipt);
+  const { dismissals, override } = now.orders ?? before.orders ?? {};
+  const unchanged = isDeepStrictEqual([dismissals, override], [before.orders?.dismissals, before.orders?.override]);
+  if (earlier === ours.receipt && unchanged) return ours;
+
+  const first = ours.review;
+  const again = await review(
+    { ...request, earlier, dismissals, override, full: false },
+    { ...engine, caller: { unavailable: first.gaps[0] ?? UNCHECKED }, progress: () => undefined },
+  );
+  const { verdict, reason, decision, findings, gaps, files, overview } = again.review;
+  const ruled = { verdict, reason, decision, findings, override };
+  // This run's own account of its files and gaps is the fuller one, for as long as it holds.
+  const holds = first.gaps.length > 0 === gaps.length > 0;
+  return { review: { ...first, ...ruled, ...(!holds && { gaps, files, overview }) }, receipt: again.receipt };
+}

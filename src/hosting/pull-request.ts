@@ -1,0 +1,85 @@
+import type { Scope } from "../core/checkout.js";
+import type { Pull } from "../core/github.js";
+import type { ObjectId } from "../core/repo.js";
+import { short } from "../render/wording.js";
+import { hasMovedOn, openAccount } from "./account.js";
+import type { Occasion } from "./allowance.js";
+import { mergeBaseOf, tipOf } from "./commits.js";
+import { type Conversation, readConversation } from "./conversation.js";
+import { type Host, type Hosted, withNotes } from "./host.js";
+import { post, type Visit } from "./post.js";
+import { fetchEarlier, readNarrative, withCoverage } from "./surroundings.js";
+import { upload } from "./upload.js";
+
+export interface PullOptions {
+  occasion: Occasion;
+  /** The commit that the run was started for, which may no longer be the pull request's head. */
+  head?: ObjectId;
+  /** The `base` setting. */
+  base?: string;
+  /** What a merge queue would make of the pull request, to be reviewed in place of its head. */
+  queued?: { base: ObjectId; head: ObjectId };
+}
+
+export interface HostedPull extends Hosted {
+  pull: Pull;
+  conversation: Conversation;
+}
+
+/** A pull request with its receipt, its maintainers' commands and its share of the budget. */
+export async function openPull(host: Host, latest: Pull, options: PullOptions): Promise<HostedPull> {
+  const { occasion, queued } = options;
+  const pull = { ...latest, head: { ...latest.head, commit: options.head ?? latest.head.commit } };
+  const [prepared, narrative] = await Promise.all([
+    scopeOf(host, pull, options).then(host.prepare),
+    readNarrative(host, queued?.head ?? pull.head.commit, pull),
+  ]);
+  const { settings } = prepared.request;
+  const conversation = await readConversation(host.github, pull, settings);
+  const { receipt: earlier, orders } = conversation;
+  const outdated = pull.head.commit !== latest.head.commit;
+  const situation = { occasion, pull, outdated, settings, orders, run: host.run };
+  const [account] = await Promise.all([
+    openAccount(host, situation, earlier),
+    fetchEarlier(host, prepared.request, earlier),
+  ]);
+
+  const request = withCoverage(host, {
+    ...prepared.request,
+    narrative,
+    target: pull.base.branch,
+    earlier,
+    full: account.full,
+    dismissals: orders?.dismissals,
+    override: orders?.override,
+    beforeSpending: account.beforeSpending,
+  });
+  const merged = queued && `This is the merge queue's review of ${short(queued.head)}: the pull request, once merged.`;
+  const notes = [...(merged ? [merged] : []), ...prepared.notes, ...conversation.notes];
+  const visit: Visit = { ...situation, host, request, conversation, account };
+  return {
+    request,
+    engine: account.engine,
+    notes,
+    pull,
+    conversation,
+    async deliver({ review, receipt }) {
+      const noted = withNotes(review, [...notes, ...account.notes(review.gaps.length === 0)]);
+      const delivery = await post(visit, { review: noted, receipt });
+      if (queued || pull.state !== "open") return delivery;
+      return upload(host, delivery, `refs/pull/${pull.number}/head`, async () =>
+        outdated || (await hasMovedOn(host, visit)) ? "the pull request has a newer head" : undefined,
+      );
+    },
+  };
+}
+
+async function scopeOf(host: Host, pull: Pull, { base, queued }: PullOptions): Promise<Scope> {
+  const head = queued?.head ?? pull.head.commit;
+  if (base !== undefined && base !== pull.base.branch && base !== pull.base.commit)
+    return { kind: "range", base, head };
+  const baseTip = (await tipOf(host, pull.base.branch)) ?? pull.base.commit;
+  // Once merged, the head is in the branch, and would seem to change nothing.
+  const from = queued?.base ?? (pull.state === "open" ? baseTip : pull.base.commit);
+  return { kind: "proven", mergeBase: await mergeBaseOf(host, from, head), baseTip, head };
+}

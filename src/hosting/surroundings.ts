@@ -1,0 +1,33 @@
+import type { Narrative } from "../core/change.js";
+import type { Pull } from "../core/github.js";
+import type { Receipt } from "../core/receipt.js";
+import type { ObjectId } from "../core/repo.js";
+import { awaitCoverage, readCiState } from "../gate/coverage.js";
+import { stampsOf } from "../receipt/stamps.js";
+import type { ReviewRequest } from "../review.js";
+import type { Host } from "./host.js";
+
+/** It is only context for the brief, so what can't be read is left out. */
+export async function readNarrative({ github, signal }: Host, commit: ObjectId, pull?: Pull): Promise<Narrative> {
+  const [checks, commitMessages, issues] = await Promise.all([
+    readCiState(github.checks, commit, signal),
+    pull && github.pulls.commitMessages(pull.number).catch(() => undefined),
+    pull && github.pulls.linkedIssues(pull),
+  ]);
+  return { title: pull?.title, body: pull?.body, commitMessages, issues, checks };
+}
+
+/** Starts the wait for the checks that decide under `coverage-only`. An overridden head doesn't wait for them. */
+export function withCoverage({ github, signal }: Host, request: ReviewRequest): ReviewRequest {
+  const { settings, change, override } = request;
+  if (settings["merge-policy"] !== "coverage-only") return request;
+  const waitMs = override ? 0 : settings["coverage-wait"] * 60_000;
+  const names = settings["coverage-checks"];
+  return { ...request, coverage: awaitCoverage(github.checks, { names, commit: change.head, waitMs, signal }) };
+}
+
+/** With the earlier head at hand a review knows exactly what changed since. It can do without, after a force-push. */
+export async function fetchEarlier({ checkout }: Host, { change }: ReviewRequest, earlier?: Receipt): Promise<void> {
+  if (!earlier || earlier.head === change.head) return;
+  if (earlier.change !== (await stampsOf(change, checkout.repo)).change) await checkout.ensure(earlier.head);
+}

@@ -1,0 +1,38 @@
+import { randomBytes } from "node:crypto";
+import { version } from "../adapters/assets.js";
+import type { Checkout } from "../core/checkout.js";
+import type { Engine } from "../core/engine.js";
+import type { GitHub } from "../core/github.js";
+import type { Host } from "../hosting/host.js";
+import { freeze } from "../scope/freeze.js";
+import type { Given } from "../settings/given.js";
+import type { Deadline } from "./deadline.js";
+import { createEngine } from "./engine.js";
+import { prepare } from "./prepare.js";
+
+/** What the Action and the command each have before they know what to review. */
+export interface Run extends Deadline, Pick<Engine, "secrets" | "progress"> {
+  given: Given;
+  env: NodeJS.ProcessEnv;
+}
+
+export function createHost(run: Run, repository: { github: GitHub; checkout: Checkout; repoUrl: string }): Host {
+  const { given, env, secrets, signal, progress } = run;
+  const { checkout } = repository;
+  const { GITHUB_RUN_ID = "local", GITHUB_RUN_ATTEMPT = "1" } = env;
+  return {
+    ...repository,
+    secrets,
+    signal,
+    version,
+    // The jobs and steps of one workflow run share its id.
+    run: `${GITHUB_RUN_ID}.${GITHUB_RUN_ATTEMPT}.${randomBytes(3).toString("hex")}`,
+    async prepare(scope) {
+      const prepared = await prepare(given, await freeze(checkout, scope), checkout.repo);
+      run.limit(prepared.request.settings.timeout);
+      return prepared;
+    },
+    engine: (settings, limits) =>
+      createEngine(settings, { ...limits, env, secrets, signal, progress, repo: checkout.repo }),
+  };
+}
