@@ -10,8 +10,11 @@ export interface Subject {
   engine: Engine;
   /** To be added to the review's notes. */
   notes: string[];
-  /** Keeps the receipt and posts what was asked for. The result says what was really posted. */
-  conclude(reviewed: { review: Review; receipt: Receipt }): Promise<SummaryOptions>;
+  /**
+   * Keeps the receipt and posts what was asked for. The result says what was really posted. `revised` is the review with
+   * what other runs and people added to a pull request meanwhile.
+   */
+  conclude(reviewed: { review: Review; receipt: Receipt }): Promise<SummaryOptions & { revised?: Review }>;
 }
 
 export interface Result {

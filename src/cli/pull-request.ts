@@ -1,0 +1,84 @@
+import type { Remote } from "../adapters/git/environment.js";
+import { createGitHub } from "../adapters/github/github.js";
+import type { Checkout } from "../core/checkout.js";
+import { UserError } from "../core/errors.js";
+import type { Receipt } from "../core/receipt.js";
+import { openPull } from "../hosting/pull-request.js";
+import { mergeReceipts } from "../receipt/merge.js";
+import { createHost } from "../wiring/host.js";
+import { inCheckout } from "./checkout.js";
+import { loadReceipt, receiptFile, saveReceipt } from "./receipts.js";
+import type { Session } from "./session.js";
+import type { Subject } from "./subject.js";
+
+/** The pull request that `--pr` names. */
+export interface PullAddress {
+  serverUrl: string;
+  /** `owner/name`. */
+  repository: string;
+  number: number;
+  remote: Remote & { token: string };
+}
+
+const WEB =
+  /^(https?:\/\/)(?:[^/@]*@)?(?:www\.)?([^/]+)\/([\w.-]+\/[\w.-]+?)(?:\.git)?(?:\/pull\/(\d+)(?:[/?#].*)?|\/?)$/;
+const SSH =
+  /^(?:ssh:\/\/(?:[^/@]*@)?(?:ssh\.)?([^/:]+)(?::\d+)?\/|(?:[^/@]*@)?([^/:]+):)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
+
+/** A bare number belongs to `GITHUB_REPOSITORY` if that is set, else to `origin`. */
+export async function locatePull(typed: string, session: Session): Promise<PullAddress> {
+  const token = session.given.values["github-token"];
+  if (token === undefined) {
+    throw new UserError("--pr needs a token for GitHub. Set GITHUB_TOKEN, for example to what `gh auth token` prints.");
+  }
+  const { GITHUB_REPOSITORY, GITHUB_SERVER_URL } = session.env;
+  const number = /^#?(\d+)$/.exec(typed)?.[1];
+  const server = (GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "");
+  const home = async (): Promise<string | undefined> =>
+    GITHUB_REPOSITORY ? `${server}/${GITHUB_REPOSITORY}` : inCheckout(session, (checkout) => checkout.originUrl());
+  const found = parseAddress(number === undefined ? typed : ((await home()) ?? ""));
+  if (!found) {
+    throw new UserError(
+      "--pr: can't tell which repository on GitHub is meant. Give the whole address, such as https://github.com/OWNER/REPO/pull/12.",
+    );
+  }
+  const remote = { url: `${found.serverUrl}/${found.repository}`, token };
+  return { ...found, number: Number(number ?? found.number), remote };
+}
+
+function parseAddress(url: string): { serverUrl: string; repository: string; number?: string } | undefined {
+  const [, scheme, host, repository, number] = WEB.exec(url) ?? [];
+  if (repository) return { serverUrl: `${scheme}${host}`, repository, number };
+  const [, sshHost, scpHost, path] = SSH.exec(url) ?? [];
+  return path ? { serverUrl: `https://${sshHost ?? scpHost}`, repository: path } : undefined;
+}
+
+/** The same flow as the Action's. A run that doesn't post keeps its receipt under the git folder. */
+export async function openPullRequest(address: PullAddress, checkout: Checkout, session: Session): Promise<Subject> {
+  const { serverUrl, repository, number, remote } = address;
+  const github = createGitHub({ token: remote.token, repository, env: session.env, serverUrl });
+  const host = createHost(session, { github, checkout, repoUrl: remote.url });
+  const { base } = session.given.values;
+  const hosted = await openPull(host, await github.pulls.get(number), { occasion: { kind: "terminal" }, base });
+  const { request, engine, notes } = hosted;
+
+  const file = receiptFile(checkout.gitDir, ["pull-request", remote.url.toLowerCase(), number], request.settings.name);
+  const earlier = combined(request.earlier, await loadReceipt(file, session.warn), request.change.head);
+  return {
+    request: { ...request, earlier },
+    engine,
+    notes,
+    async conclude(reviewed) {
+      const { review, receipt, options, warnings } = await hosted.deliver(reviewed);
+      for (const warning of warnings) session.warn(warning);
+      await saveReceipt(file, receipt, session.warn);
+      return { ...options, revised: review };
+    },
+  };
+}
+
+/** The coverage of whichever has reviewed this head, and the open findings of both. */
+function combined(posted: Receipt | undefined, local: Receipt | undefined, head: string): Receipt | undefined {
+  if (!posted || !local) return posted ?? local;
+  return local.head === head && local.complete ? mergeReceipts(local, posted) : mergeReceipts(posted, local);
+}
