@@ -29,7 +29,7 @@ export interface ReviewInvocation {
 export type Invocation =
   | { command: "help" }
   | { command: "version" }
-  | { command: "init" }
+  | { command: "init"; given: Given }
   | { command: "doctor"; given: Given }
   | ReviewInvocation;
 
@@ -44,10 +44,9 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
   const command: Command = COMMANDS.find((name) => name === operands[0]) ?? "review";
   if (command !== "review") operands.shift();
   checkUsage(command, words);
-  if (command === "init") return { command };
 
   const given = givenBy(words, env);
-  if (command === "doctor") return { command, given };
+  if (command !== "review") return { command, given };
 
   const format = readFormat(flags.get("format")?.[0] ?? "text");
   if (isOn("dry-run") && format === "sarif") throw new UserError("--dry-run has no SARIF. Use --format text or json.");

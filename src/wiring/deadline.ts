@@ -33,7 +33,8 @@ export function startDeadline(onStuck: (reason: string) => void): Deadline {
     signal: controller.signal,
     limit(minutes) {
       clearTimeout(timer);
-      const spelt = minutes === 1 ? "1 minute" : `${Number(minutes.toPrecision(3))} minutes`;
+      const [count, unit] = minutes < 1 ? [minutes * 60, "second"] : [minutes, "minute"];
+      const spelt = `${Number(count.toPrecision(3))} ${unit}${count === 1 ? "" : "s"}`;
       const reason = `The run reached its timeout of ${spelt}. Raise timeout, or run it again to finish.`;
       timer = setTimeout(() => stop(reason, GRACE_MS.timeout), Math.max(0, minutes * 60_000 - process.uptime() * 1000));
     },

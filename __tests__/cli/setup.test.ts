@@ -1,0 +1,65 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeEach, describe, expect, it } from "vitest";
+import { starterFile } from "../../src/settings/starter.js";
+import { runCli } from "../support/bundle.js";
+import { startMessagesServer } from "../support/messages-server.js";
+import { createRepo, tempFolder } from "../support/repo.js";
+import { sampleRepo } from "./sample.js";
+
+const server = await startMessagesServer();
+const { env } = server;
+beforeEach(() => server.reset({ doctor: { text: "Here." } }));
+afterAll(() => server.close());
+
+const [WORKFLOW, SETTINGS] = [".github/workflows/review-loop.yml", ".github/review-loop.yml"];
+
+describe("init", () => {
+  it("writes both files at the root, even before the first commit", async () => {
+    const repo = createRepo().write({ "src/a.js": "" });
+    expect((await runCli(["init"], { cwd: join(repo.root, "src") })).code).toBe(0);
+    expect(repo.read(WORKFLOW)).toBe(readFileSync(new URL("../../templates/workflow.yml", import.meta.url), "utf8"));
+    expect(repo.read(SETTINGS)).toBe(starterFile());
+  });
+
+  it("overwrites nothing, and adds no twin to a .yaml file", async () => {
+    const repo = createRepo({ [WORKFLOW]: "ours", ".github/review-loop.yaml": "" });
+    const run = await runCli(["init"], { cwd: repo.root });
+    expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(`Kept ${WORKFLOW}`) });
+    expect(repo.read(WORKFLOW)).toBe("ours");
+    expect(existsSync(join(repo.root, SETTINGS))).toBe(false);
+  });
+});
+
+describe("doctor", () => {
+  it("tries each model once, and shows where each setting comes from but no secret", async () => {
+    const repo = sampleRepo({ [SETTINGS]: "fail_on: p1\nverify-model: claude-sonnet-5-5\n" });
+    const run = await runCli(["doctor", "--max-cost", "$5", "--headers", "X-Key: hush"], { cwd: repo.root, env });
+    expect(run.code).toBe(0);
+    expect(server.refusals).toEqual([]);
+    expect(server.requests.map(({ body }) => body.model).sort()).toEqual(["claude-opus-5-5", "claude-sonnet-5-5"]);
+    expect(run.stdout).toMatch(/✓ base +main/);
+    expect(run.stdout).toMatch(/fail-on +P1 +\.github\/review-loop\.yml/);
+    expect(run.stdout).toMatch(/max-cost +5 +--max-cost/);
+    expect(run.stdout).toMatch(/timeout +20 +default/);
+    expect(run.stdout).toMatch(/anthropic-api-key +\(hidden\) +ANTHROPIC_API_KEY/);
+    for (const secret of [server.key, "hush"]) expect(run.stdout + run.stderr).not.toContain(secret);
+  });
+
+  it("reports every problem in one go", async () => {
+    const repo = sampleRepo({ [SETTINGS]: "lanes: securty\nmodel: claude-retired" }).write({
+      [SETTINGS]: "\nfail-on: P9",
+    });
+    const run = await runCli(["doctor"], { cwd: repo.root, env });
+    expect(run.code).toBe(2);
+    expect(run.stdout).toMatch(/✗ lanes .*securty/);
+    expect(run.stdout).toMatch(/✗ work tree +\.github\/review-loop\.yml:2: fail-on/);
+    expect(run.stdout).toMatch(/✗ model .*claude-retired/);
+  });
+
+  it("goes on to the key when there is no repository", async () => {
+    const run = await runCli(["doctor"], { cwd: tempFolder() });
+    expect(run.code).toBe(2);
+    expect(run.stdout).toMatch(/✗ git .*✗ key .*ANTHROPIC_API_KEY/s);
+  });
+});

@@ -1,0 +1,49 @@
+import { version } from "./adapters/assets.js";
+import { createSecrets } from "./adapters/secrets.js";
+import { EXIT, type ExitCode } from "./cli/exit.js";
+import { helpText } from "./cli/help.js";
+import { readInvocation } from "./cli/invocation.js";
+import { openSession } from "./cli/session.js";
+import { openTerminal } from "./cli/terminal.js";
+import { UserError } from "./core/errors.js";
+import { createSanitiser } from "./core/sanitise.js";
+
+const { env } = process;
+const terminal = openTerminal(env);
+const secrets = createSecrets();
+
+async function run(argv: string[]): Promise<ExitCode> {
+  if (argv[0] === "eval") return (await import("./cli/eval.js")).runEval(argv.slice(1), env, terminal, secrets);
+  const invocation = readInvocation(argv, env);
+  if (invocation.command === "help" || invocation.command === "version") {
+    await terminal.out.write(invocation.command === "help" ? helpText() : `${version}\n`);
+    return EXIT.pass;
+  }
+  const session = openSession(invocation.given, env, terminal, secrets);
+  try {
+    if (invocation.command === "init") return await (await import("./cli/init.js")).init(session);
+    if (invocation.command === "doctor") return await (await import("./cli/doctor.js")).doctor(session);
+    return await (await import("./cli/review.js")).runReview(invocation, session);
+  } catch (error) {
+    if (!session.signal.aborted) throw error;
+    // Whatever broke off, the interruption is its cause.
+    session.warn(session.signal.reason.message);
+    return EXIT.incomplete;
+  }
+}
+
+async function explain(error: unknown): Promise<ExitCode> {
+  const isUsers = error instanceof UserError;
+  const trace = error instanceof Error ? error.stack : error;
+  const text = isUsers ? error.message : `This is a fault in review-loop ${version}. Please report it.\n${trace}`;
+  await terminal.err.write(`${createSanitiser(secrets).plain(text)}\n`);
+  return isUsers ? EXIT.usage : EXIT.incomplete;
+}
+
+// Node's own handler would print past the sanitiser, and exit with the code that means "blocked".
+process.on("uncaughtException", async (error) => process.exit(await explain(error)));
+
+const code = await run(process.argv.slice(2)).catch(explain);
+// An empty write waits for the progress lines before it.
+await terminal.err.write("");
+process.exit(code);

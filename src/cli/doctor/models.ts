@@ -1,0 +1,52 @@
+import { createModel } from "../../adapters/anthropic/model.js";
+import { loadPrompts } from "../../adapters/assets.js";
+import { loadPricing } from "../../adapters/prices.js";
+import type { Attempt, Model } from "../../core/model.js";
+import { prompt } from "../../core/prompts.js";
+import type { Settings } from "../../core/settings.js";
+import type { Merged } from "../../settings/merge.js";
+import type { Session } from "../session.js";
+import type { Check } from "./check.js";
+
+const PATIENCE = { responseMs: 30_000, idleMs: 30_000 };
+
+export async function checkModels({ settings, origins }: Merged, { env, secrets, signal }: Session): Promise<Check[]> {
+  if (settings.model === "none") return [{ name: "model", ok: true, text: "none, so only the built-in checks run." }];
+  const [model, pricing] = await Promise.all([createModel(settings, env, secrets, PATIENCE), loadPricing(settings)]);
+  if ("unavailable" in model) return [{ name: "key", ok: false, text: model.unavailable }];
+
+  const ids = new Set([settings.model, settings["verify-model"] ?? [], settings["fix-model"] ?? []].flat());
+  const answers = await Promise.all(
+    [...ids].map(async (id): Promise<Check> => {
+      const attempt = await ping(model, id, settings, signal);
+      const guess = pricing(id, 0).known ? "" : " It has no known price, so the dearest is assumed: set prices.";
+      return {
+        name: "model",
+        ok: attempt.ok,
+        text: attempt.ok ? `${id} answers.${guess}` : `${id}: ${attempt.fault.message}`,
+      };
+    }),
+  );
+  // Only an answer proves the credentials. Without one, each failure says whether they are to blame.
+  if (!answers.some(({ ok }) => ok)) return answers;
+  const hasKey = settings.provider === "anthropic" && settings["anthropic-api-key"] !== undefined;
+  const source = hasKey ? origins.get("anthropic-api-key") : `the credentials for ${settings.provider}`;
+  return [{ name: "key", ok: true, text: `The provider accepts ${source}.` }, ...answers];
+}
+
+/** A real request, since a gateway or a cloud can list a model that it won't serve. */
+function ping(model: Model, id: string, { effort }: Settings, signal: AbortSignal): Promise<Attempt> {
+  const text = prompt(loadPrompts(), "doctor");
+  return model.send(
+    {
+      step: "doctor",
+      model: id,
+      effort,
+      maxTokens: 16,
+      tools: [],
+      system: "",
+      turns: [{ role: "user", blocks: [{ type: "text", text }] }],
+    },
+    { signal, onStart: () => undefined },
+  );
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { assetsDir } from "../adapters/assets.js";
+import { messageOf, UserError } from "../core/errors.js";
+import { SETTINGS_PATH } from "../settings/file.js";
+import { starterFile } from "../settings/starter.js";
+import { inCheckout } from "./checkout.js";
+import { EXIT, type ExitCode } from "./exit.js";
+import type { Session } from "./session.js";
+
+const NEXT = `Next:
+  1. Give the repository its key: gh secret set ANTHROPIC_API_KEY
+  2. Commit these files and open a pull request.
+  3. Check the set-up on this machine: review-loop doctor`;
+
+export function init(session: Session): Promise<ExitCode> {
+  return inCheckout(session, async ({ root }) => {
+    const workflow = await readFile(join(assetsDir, "templates", "workflow.yml"), "utf8");
+    const files = { ".github/workflows/review-loop.yml": workflow, [SETTINGS_PATH]: starterFile() };
+    for (const [path, text] of Object.entries(files)) {
+      await session.terminal.out.write(`${await create(root, path, text)}\n`);
+    }
+    await session.terminal.out.write(`\n${NEXT}\n`);
+    return EXIT.pass;
+  });
+}
+
+/** Says what it did. */
+async function create(root: string, path: string, text: string): Promise<string> {
+  const existing = [path, path.replace(/yml$/, "yaml")].find((name) => existsSync(join(root, name)));
+  if (existing) return `Kept ${existing}, which is already there.`;
+  try {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text, { flag: "wx" });
+  } catch (error) {
+    throw new UserError(`Can't write ${path} (${messageOf(error)}). Put that right and run init again.`);
+  }
+  return `Wrote ${path}`;
+}

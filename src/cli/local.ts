@@ -1,0 +1,43 @@
+import { posix } from "node:path";
+import type { Change } from "../core/change.js";
+import type { Checkout } from "../core/checkout.js";
+import { freeze } from "../scope/freeze.js";
+import { createEngine } from "../wiring/engine.js";
+import { prepare } from "../wiring/prepare.js";
+import type { LocalScope } from "./invocation.js";
+import { loadReceipt, receiptFile, saveReceipt, workOf } from "./receipts.js";
+import type { Session } from "./session.js";
+import type { Subject } from "./subject.js";
+
+const REPORT = /^(review\.(json|sarif|md)|diff\.patch|fixes\.\w+)$/;
+
+/** A branch, a range, the index or some paths, with its receipt under the git folder. */
+export async function openLocal(scope: LocalScope, checkout: Checkout, session: Session): Promise<Subject> {
+  const { request, notes } = await prepare(session.given, await freeze(checkout, scope), checkout.repo);
+  const { settings } = request;
+  session.limit(settings.timeout);
+  const [change, work, engine] = await Promise.all([
+    withoutReports(request.change, settings["output-dir"], checkout),
+    workOf(scope, request.change, checkout),
+    createEngine(settings, { ...session, repo: checkout.repo }),
+  ]);
+  const file = receiptFile(checkout.gitDir, work, settings.name);
+  return {
+    request: { ...request, change, earlier: await loadReceipt(file, session.warn) },
+    engine,
+    notes,
+    async conclude({ receipt }) {
+      await saveReceipt(file, receipt, session.warn);
+      return {};
+    },
+  };
+}
+
+/** With `output-dir` in the work tree, each run would otherwise pay to review the last one's reports. */
+async function withoutReports(change: Change, outputDir: string | undefined, checkout: Checkout): Promise<Change> {
+  const folder = change.uncommitted && outputDir !== undefined ? await checkout.pathOf(outputDir) : undefined;
+  if (folder === undefined) return change;
+  const isReport = (path: string): boolean =>
+    posix.dirname(path) === (folder || ".") && REPORT.test(posix.basename(path));
+  return { ...change, files: change.files.filter(({ kind, path }) => kind !== "added" || !isReport(path)) };
+}
