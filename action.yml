@@ -103,7 +103,7 @@ outputs:
   sarif-file:
     description: The path of review.sarif.
   report-file:
-    description: The path of the report. The other files are beside it.
+    description: The path of review.json. The other files are beside it.
 runs:
   using: node20
   main: dist/index.js

@@ -7,7 +7,7 @@ const OUTPUTS = {
   blocking: "The number of findings that block.",
   "cost-usd": "What this run spent on the model, in US dollars.",
   "sarif-file": "The path of review.sarif.",
-  "report-file": "The path of the report. The other files are beside it.",
+  "report-file": "The path of review.json. The other files are beside it.",
 };
 
 /** Contents by path from the project's root. */
