@@ -129,3 +129,13 @@ export function fingerprint(repo: TestRepo): Record<string, string> {
 export function indexOf(repo: TestRepo): string {
   return readFileSync(join(repo.root, ".git", "index"), "base64");
 }
+
+/** An orphan stays a zombie in a container whose first process reaps nothing, and that is dead enough. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}

@@ -35,7 +35,7 @@ export function commitMessage(
 
 /** How many rounds a job had pushed by the commit with this message. */
 export function roundIn(message: string): number {
-  return Number(new RegExp(`^${ROUND}: (\\d+)$`, "m").exec(message)?.[1] ?? 0);
+  return Number(new RegExp(`\\n${ROUND}: (\\d+)$`).exec(message.trimEnd())?.[1] ?? 0);
 }
 
 function evidenceOf({ strategy, test, untested }: Proof): string {

@@ -1,99 +1,133 @@
+import { type Dialect, dialectOf } from "../brief/structure/languages.js";
 import { outlineByText } from "../brief/structure/outline.js";
 import type { Definition, Parser } from "../core/parser.js";
 import { languageOf } from "../core/paths.js";
 import { splitLines } from "../core/text.js";
 
-const SCRIPT = new Set(["javascript", "typescript", "tsx", "vue", "svelte"]);
-const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\`[^\`]*\``;
-const EXPORT_LIST =
-  /\bexport\s+(?:type\s+)?\{[^}]*\}|\bexport\s+default\s+[\w$]+\s*;?$|\bexports\b[^=\n]*=\s*(?:\{[^}]*\}|[\w$]+\s*;?$)/gm;
+/** `export { a, b as c }` and `module.exports = { a, b }`. */
+const EXPORT_LIST = /\bexport\s+(?:type\s+)?\{[^}]*\}|\bexports\s*=\s*\{[\w\s$,:]*\}/g;
+/** `export default a` and `exports.a = b`. */
+const EXPORT_ONE = /\b(?:export\s+default\s+|exports(?:\.[\w$]+)?\s*=\s*)[\w$]+\s*;?$/gm;
+const EXPORT_ALL = /^export \*.* from ["'](.*)["']/gm;
+const EXPORT_ANONYMOUS = /^export default (?:async )?(?:function\*? ?)?\(.*/gm;
+
+type Exported = [name: string, signature: string];
+
+interface Outline {
+  family: string;
+  /** The source of a pattern for its string literals. */
+  string: string;
+  /** Without comments. */
+  lines: string[];
+  definitions: Definition[];
+  /** The names that a JavaScript file exports apart from their declarations. */
+  listed: Set<string>;
+}
 
 /** The name of something that other files can use and that the edit removes or declares differently. */
 export async function changedSignature(
   parser: Parser,
   { path, before, after }: { path: string; before: string; after: string },
 ): Promise<string | undefined> {
-  const language = languageOf(path) ?? "";
-  const [was, is] = await Promise.all([surfaceOf(parser, language, before), surfaceOf(parser, language, after)]);
-  const kept = new Set(is.map((item) => item.join(" ")));
-  return was.find((item) => !kept.has(item.join(" ")))?.[0];
+  const [was, is] = await Promise.all([surfaceOf(parser, path, before), surfaceOf(parser, path, after)]);
+  const kept = new Set(is.map(spelling));
+  return was.find((exported) => !kept.has(spelling(exported)))?.[0];
 }
 
-type Exported = [name: string, signature: string];
+/** Layout is no part of a signature. */
+function spelling([name, signature]: Exported): string {
+  return `${name} ${signature.replace(/\s+/g, "").replace(/[,;](?=[)\]}]|$)/g, "")}`;
+}
 
-async function surfaceOf(parser: Parser, language: string, text: string): Promise<Exported[]> {
-  const lines = splitLines(withoutComments(text, language));
-  const definitions = (await parser.definitions(language, text)) ?? outlineByText(lines);
-  const listed = SCRIPT.has(language) ? (lines.join("\n").match(EXPORT_LIST) ?? []) : [];
-  const listedNames = new Set(listed.flatMap((list) => list.match(/[\w$]+/g) ?? []));
-  const textOf = (from: number, to: number): string => lines.slice(from - 1, to).join("\n");
+async function surfaceOf(parser: Parser, path: string, text: string): Promise<Exported[]> {
+  const dialect = dialectOf(path);
+  const { family } = dialect;
+  if (family === undefined) return [];
+  const string = stringPattern(dialect);
+  const lines = splitLines(withoutComments(text, dialect));
+  const definitions = (await parser.definitions(languageOf(path) ?? "", text)) ?? outlineByText(lines);
+  const script = family === "javascript" ? lines.join("\n") : "";
+  const all = (pattern: RegExp, within = script): string[] => within.match(pattern) ?? [];
+  const listed = new Set([...all(EXPORT_LIST), ...all(EXPORT_ONE)].flatMap((list) => all(/[\w$]+/g, list)));
+  const outline = { family, string, lines, definitions, listed };
 
-  const isExported = (definition: Definition): boolean => {
-    const { name, owner, line, bodyLine } = definition;
-    const outer = definitions.find((other) => other !== definition && other.name === owner && !other.owner);
-    if (outer && !isExported(outer)) return false;
-    const header = textOf(line, bodyLine);
-    const modifiers = header.slice(0, Math.max(0, header.indexOf(name)));
-    if (language === "go") return /^\p{Lu}/u.test(name);
-    if (language === "rust") return outer !== undefined || /\b(?:pub|impl)\b/.test(modifiers);
-    if (SCRIPT.has(language) && !owner)
-      return /\bexports?\b/.test(modifiers) || name === "exports" || listedNames.has(name);
-    if (language === "c" && /\bstatic\b/.test(modifiers)) return false;
-    return !/^_(?!_\w+__$)/.test(name) && !/\b(?:private|fileprivate|defp|local)\b|#$/.test(modifiers);
-  };
-
-  const declared = definitions.filter(isExported).map((definition): Exported => {
-    const { name, kind, owner, line, bodyLine, endLine } = definition;
-    // All of an interface, a struct or an enum is its shape. A class's members are compared one by one.
-    const isShape = kind === "type" && /\b(?:interface|struct|enum|type)\s/.test(textOf(line, line));
-    const signature = isShape ? textOf(line, endLine) : beforeBody(textOf(line, bodyLine), definition, language);
-    return [owner ? `${owner}.${name}` : name, squeeze(signature)];
-  });
-  const anonymous = lines.filter((line) => /^export default (?:async )?(?:function\*? ?)?\(/.test(line));
-  const reexported = listed.flatMap((list) =>
-    /^export\s+(?:type\s+)?\{|=\s*\{[\w\s$,:]*\}$/.test(list) ? (list.match(/[\w$]+(?=\s*[,}])/g) ?? []) : [],
-  );
   return [
-    ...declared,
-    ...anonymous.map(
-      (line): Exported => ["default", squeeze(beforeBody(line, { name: "default", kind: "function" }, language))],
-    ),
-    ...reexported.map((name): Exported => [name, "listed"]),
+    ...definitions.filter((definition) => isExported(definition, outline)).map((found) => declared(found, outline)),
+    ...all(EXPORT_LIST).flatMap((list) => all(/[\w$]+(?=\s*[,}])/g, list).map((name): Exported => [name, ""])),
+    ...[...script.matchAll(EXPORT_ALL)].map(([line, source = ""]): Exported => [source, line]),
+    ...all(EXPORT_ANONYMOUS).map((line): Exported => ["default", beforeBody(line, 0, ["=>"], outline)]),
   ];
 }
 
-/** A body or a value can start on the signature's last line, as in `const twice = (n) => n * 2`. */
-function beforeBody(text: string, { name, kind }: Pick<Definition, "name" | "kind">, language: string): string {
-  const start = Math.max(0, text.indexOf(name));
+/** What is in doubt counts as exported. */
+function isExported(definition: Definition, outline: Outline): boolean {
+  const { name } = definition;
+  const outer = outerOf(definition, outline);
+  if (outer && !isExported(outer, outline)) return false;
+  const [modifiers = ""] = headerOf(definition, outline).split(wordPattern(name), 1);
+  if (outline.family === "go") return /^\p{Lu}/u.test(name);
+  if (outline.family === "rust") {
+    return /\b(?:pub|impl)\b/.test(modifiers) || /\b(?:trait|enum|for)\b/.test(outer ? headerOf(outer, outline) : "");
+  }
+  if (outline.family === "javascript" && !outer) {
+    return /\bexports?\b/.test(modifiers) || name === "exports" || outline.listed.has(name);
+  }
+  if (outline.family === "c" && /\bstatic\b/.test(modifiers)) return false;
+  return !/^_(?!_\w+__$)/.test(name) && !/\b(?:private|fileprivate|defp|local)\b|#$/.test(modifiers);
+}
+
+function declared(definition: Definition, outline: Outline): Exported {
+  const { name, kind, owner, line, endLine } = definition;
+  const label = owner ? `${owner}.${name}` : name;
+  const header = headerOf(definition, outline);
+  // Even an addition changes an interface or an enum. The members of a class or a struct are compared one by one.
+  if (kind === "type" && /\b(?:interface|enum|type)\s/.test(header) && !/\bstruct\b/.test(header)) {
+    return [label, outline.lines.slice(line - 1, endLine).join("\n")];
+  }
+  let openers = [outline.family === "python" ? ":" : "=>"];
+  // A value is no signature. After a colon it is a type, except in an object's literal.
+  if (kind === "value") openers = outerOf(definition, outline)?.kind === "value" ? ["=", ":"] : ["="];
+  return [label, beforeBody(header, Math.max(0, header.search(wordPattern(name))), openers, outline)];
+}
+
+/** A body can start on the signature's last line, as in `const twice = (n) => n * 2`. */
+function beforeBody(header: string, from: number, openers: readonly string[], { string }: Outline): string {
+  const punctuation = new RegExp(`${string}|=>|[()[\\]{}=:]`, "g");
   let depth = 0;
   let called = false;
-  for (const { 0: token, index } of text.slice(start).matchAll(new RegExp(String.raw`${STRING}|=>|[()[\]{}=:]`, "g"))) {
-    const before = text.slice(0, start + index);
-    const opensBody =
-      token === "=>" ||
-      (token === "{" && !/[:|&<,]\s*$/.test(before)) ||
-      (token === "=" && (called || kind === "value")) ||
-      (token === ":" &&
-        (language === "python"
-          ? kind !== "value"
-          : kind === "value" && /^\s*[\d"'`[]/.test(text.slice(before.length + 1))));
-    if (depth === 0 && opensBody) return before;
+  let end = header.length;
+  for (const { 0: token, index } of header.slice(from).matchAll(punctuation)) {
+    if (depth === 0 && (openers.includes(token) || (token === "=" && called))) return header.slice(0, from + index);
+    // Types have braces too, but the body's are the last.
+    if (depth === 0 && token === "{") end = from + index;
     if ("([{".includes(token)) depth++;
     if (")]}".includes(token)) depth--;
     called ||= token === ")";
   }
-  return text;
+  return header.slice(0, end);
 }
 
-function withoutComments(text: string, language: string): string {
-  const comment = /^(?:python|ruby|bash|perl|elixir|r)$/.test(language) ? "#.*" : String.raw`\/\/.*|\/\*[^]*?\*\/`;
-  return text.replace(
-    new RegExp(`(${STRING})|${comment}`, "g"),
-    (found, string?: string) => string ?? found.replace(/.+/g, ""),
-  );
+function outerOf(inner: Definition, { definitions }: Outline): Definition | undefined {
+  return definitions
+    .slice(0, definitions.indexOf(inner))
+    .findLast(({ name, endLine }) => name === inner.owner && endLine >= inner.endLine);
 }
 
-/** Layout is no part of a signature. */
-function squeeze(text: string): string {
-  return text.replace(/\s+/g, "").replace(/[,;](?=[)\]}]|$)/g, "");
+function headerOf({ line, bodyLine }: Definition, { lines }: Outline): string {
+  return lines.slice(line - 1, bodyLine).join("\n");
+}
+
+function wordPattern(name: string): RegExp {
+  return new RegExp(`(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`);
+}
+
+function stringPattern({ characterQuotes }: Dialect): string {
+  const single = characterQuotes ? /'\\?.'/ : /'(?:\\.|[^'\\\n])*'/;
+  return `${/"(?:\\.|[^"\\\n])*"|`[^`]*`/.source}|${single.source}`;
+}
+
+function withoutComments(text: string, dialect: Dialect): string {
+  const comment = dialect.hashComments ? "#.*" : String.raw`\/\/.*|\/\*[^]*?\*\/`;
+  const blank = (found: string, string?: string): string => string ?? found.replace(/.+/g, "");
+  return text.replace(new RegExp(`(${stringPattern(dialect)})|${comment}`, "g"), blank);
 }

@@ -1,0 +1,53 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { applyEdits } from "../../src/fix/edits.js";
+
+function apply(content: string | Buffer | undefined, ...pairs: [find: string, replace: string][]) {
+  const edits = pairs.map(([find, replace]) => ({ path: "a", find, replace }));
+  const result = applyEdits(edits, () => (content === undefined ? undefined : Buffer.from(content)));
+  return "fault" in result ? result.fault : result.files[0]?.bytes;
+}
+const latin1 = (text: string) => Buffer.from(text, "latin1");
+
+test.each<[string, string | Buffer | undefined, string, string, string | Buffer]>([
+  ["a replacement pattern is text", "a = 1;\n", "1", "'$&$1$$'", "a = '$&$1$$';\n"],
+  ["LF matches CRLF", "a\r\nb\r\nc\r\n", "a\nb", "x\ny\nz", "x\r\ny\r\nz\r\nc\r\n"],
+  ["a match may start and end at a CRLF", "a\r\nb\r\nc", "\nb\n", "\n", "a\r\nc"],
+  ["mixed endings follow the edited line", "a\nb\r\nc\n", "b", "x\ny", "a\nx\r\ny\r\nc\n"],
+  ["a last line without an ending follows the one before", "a\r\nb", "b", "x\ny", "a\r\nx\r\ny"],
+  ["CRLF in an edit doesn't enter an LF file", "a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"],
+  ["a byte order mark stays", "\uFEFFé = 1", "é = 1", "é = 2", "\uFEFFé = 2"],
+  ["Latin-1 stays Latin-1", latin1("// café\nà = 1"), "à = 1", "à = 2", latin1("// café\nà = 2")],
+  ["an empty find creates a file", undefined, "", "new\n", "new\n"],
+])("%s", (_, content, find, replace, expected) => {
+  expect(apply(content, [find, replace])).toEqual(Buffer.from(expected));
+});
+
+test.each<[string, string | Buffer | undefined, string, string]>([
+  ["no-match", "a  = 1", "a = 1", "b"],
+  ["many-matches", "a a", "a", "b"],
+  ["many-matches", "aaa", "aa", "b"],
+  ["exists", "a", "", "b"],
+  ["absent", undefined, "a", "b"],
+  ["redacted", "key = 1", "1", "'[REDACTED]'"],
+  ["encoding", Buffer.from("\uFEFFa = 1", "utf16le"), "1", "2"],
+  ["encoding", latin1("café"), "caf", "→"],
+])("refuses as %s", (fault, content, find, replace) => {
+  expect(apply(content, [find, replace])).toBe(fault);
+});
+
+test("edits apply in order, and ones that cancel out leave no file to write", () => {
+  expect(apply("a", ["a", "b"], ["b", "c"])).toEqual(Buffer.from("c"));
+  expect(apply("a", ["a", "b"], ["b", "a"])).toBeUndefined();
+});
+
+test("no byte outside the match changes", () => {
+  const piece = fc.constantFrom("\r\n", "\n", "\r", "x", " ", "é").map((text) => Buffer.from(text));
+  const bytes = fc.array(fc.oneof(piece, fc.constant(Buffer.of(0xff)))).map((pieces) => Buffer.concat(pieces));
+  fc.assert(
+    fc.property(bytes, bytes, (before, after) => {
+      const around = (word: string) => Buffer.concat([before, Buffer.from(word), after]);
+      expect(apply(around("OLD"), ["OLD", "NEW"])).toEqual(around("NEW"));
+    }),
+  );
+});

@@ -1,0 +1,208 @@
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openJobWorkspace } from "../../src/adapters/workspace/job.js";
+import type { Pull } from "../../src/core/github.js";
+import { fixInJob } from "../../src/fix/job.js";
+import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
+import { startGitHubServer } from "../support/github/server.js";
+import { gitEnv, tempFolder } from "../support/repo.js";
+import { type Setup, withEngine } from "./in-process.js";
+import { type Bug, CLUTTER, fingerprint, HALF, SHOP, SOURCE, shopRepo, TAX } from "./shop.js";
+
+interface Options extends Setup {
+  bugs?: Bug[] | (() => Bug[]);
+  event?: string;
+  pull?: Partial<Pull>;
+  permissions?: typeof WRITE_ALL;
+  env?: Record<string, string>;
+  beforePush?(): void;
+}
+
+/** A pull request whose base has moved on, so that its test merge differs from its head. */
+async function openShop() {
+  const repo = shopRepo();
+  const mergeBase = repo.git("rev-parse", "main");
+  const baseTip = repo.switch("main").commit({ "later.txt": "Later\n" });
+  const github = await startGitHubServer(repo.switch("work"));
+  const stored = github.openPull("work");
+  const tip = () => github.state.bare.git("for-each-ref", "--format=%(objectname)", "refs/heads/work");
+
+  function runJob(
+    { bugs = [CLUTTER], permissions = WRITE_ALL, ...options }: Options,
+    runner = github.checkout(stored),
+  ) {
+    const head = { branch: "work", commit: tip() };
+    runner.git("fetch", "--quiet", "--depth=1", github.state.bare.url, "refs/heads/work", baseTip, mergeBase);
+    const pull = {
+      number: 1,
+      state: "open",
+      fork: false,
+      author: { login: "author", bot: false },
+      head,
+      ...options.pull,
+    };
+    const scope = { kind: "proven", mergeBase, baseTip, head: head.commit } as const;
+    const settings = { fix: "push", "test-command": "git --version", ...options.settings };
+    return withEngine(runner, bugs, { ...options, scope, settings }, async (request, engine, checkout) => {
+      const remote = { url: github.state.url, token: github.token({ permissions }) };
+      const workspace = openJobWorkspace(checkout, {
+        env: { ...gitEnv, ...options.env },
+        secrets: engine.secrets,
+        remote,
+      });
+      const result = await fixInJob(request, engine, {
+        event: options.event ?? "pull_request",
+        pull: pull as Pull,
+        jobToken: true,
+        workspace,
+      });
+      options.beforePush?.();
+      const review = (await result.push?.()) ?? result.review;
+      return { ...result, review, fixes: review.fixes };
+    });
+  }
+  return { repo, github, stored, tip, runJob };
+}
+const treeOf = (repo: Parameters<typeof fingerprint>[0]) => ({
+  ...fingerprint(repo),
+  ":index": repo.git("ls-files", "--stage"),
+});
+
+test("pushes commits on the head with hooks off, and speaks only for the head that it started on", async () => {
+  const { github, stored, tip, runJob } = await openShop();
+  const [head, runner] = [tip(), github.checkout(stored)];
+  for (const hook of ["post-checkout", "pre-push"]) {
+    chmodSync(
+      join(runner.write({ [`.git/hooks/${hook}`]: "#!/bin/sh\necho ran > hooked\n" }).root, ".git/hooks", hook),
+      0o755,
+    );
+  }
+  const before = treeOf(runner.write({ "built.txt": "From an earlier step\n" }));
+  const { review, receipt, fixes } = await runJob({ settings: { "fail-on": "P3" } }, runner);
+
+  expect(github.state.bare.git("log", "-1", "--format=%P %an", "--name-only", tip())).toBe(
+    `${head} github-actions[bot]\n\n${SOURCE}`,
+  );
+  expect(review).toMatchObject({ verdict: "blocked", change: { head }, findings: [{ status: "verified" }] });
+  expect(review.spent.map(({ step }) => step)).toContain(`fix:edit:${review.findings[0].id}`);
+  expect(receipt).toMatchObject({ head, pushed: { rounds: 1, head: tip() } });
+  expect(fixes?.delivery).toMatch(/^Pushed.*wait for a maintainer's approval/);
+  expect(treeOf(runner)).toEqual(before);
+});
+
+test("fix: patch leaves a patch for the head, and pushes nothing", async () => {
+  const { repo, tip, runJob } = await openShop();
+  const { files, fixes, receipt } = await runJob({ settings: { fix: "patch" } });
+  expect([tip(), receipt.pushed, fixes?.applied[0].commit]).toEqual([repo.head(), undefined, undefined]);
+  repo.gitWith(files["fixes.patch"], "apply");
+  expect(repo.read(SOURCE)).toContain("return name.trim();");
+});
+
+test.each(["advanced", "rewound", "deleted"])("never pushes to a branch that was %s meanwhile", async (how) => {
+  const { repo, github, tip, runJob } = await openShop();
+  let moved = "";
+  const beforePush = () => {
+    repo.commit({ "more.js": "more();\n" });
+    if (how === "advanced") github.push();
+    if (how === "rewound") github.state.bare.git("update-ref", "refs/heads/work", "work~");
+    if (how === "deleted") github.state.bare.git("update-ref", "-d", "refs/heads/work");
+    moved = tip();
+  };
+  const { fixes } = await runJob({ beforePush });
+  expect(tip()).toBe(moved);
+  expect(fixes?.delivery).toMatch(/^Nothing was pushed, because `work` moved.*fixes.patch/);
+});
+
+test("a token that may not push gets the remedy", async () => {
+  const { runJob } = await openShop();
+  expect((await runJob({ permissions: REVIEWER })).fixes?.delivery).toMatch(/push failed.*contents: write/);
+});
+
+test("fixes whose review finds a P0 are not pushed", async () => {
+  const { repo, github, stored, tip, runJob } = await openShop();
+  const runner = github.checkout(stored);
+  const bugs = () => (runner.read(SOURCE) === SHOP ? [CLUTTER] : [{ ...HALF, claim: { priority: "P0" } }]);
+  const { fixes } = await runJob({ bugs }, runner);
+  expect([tip(), fixes?.delivery]).toEqual([repo.head(), expect.stringMatching(/found a P0/)]);
+});
+
+test("rounds count across runs while the head is our own push, with or without a receipt", async () => {
+  const { repo, github, stored, tip, runJob } = await openShop();
+  const next = { bugs: [{ ...TAX, claim: CLUTTER.claim, plan: CLUTTER.plan }], settings: { "max-rounds": 1 } };
+  const { receipt } = await runJob({});
+  const ours = tip();
+  expect((await runJob(next)).fixes).toMatchObject({ exit: "max-rounds", applied: [] });
+
+  repo.git("pull", "--quiet", github.state.bare.url, "work");
+  const theirs = repo.commit({ "notes.txt": "More\n" });
+  github.push();
+  const earlier = (head: string) => ({ earlier: { ...receipt, policy: "", pushed: { rounds: 1, head } } });
+  expect((await runJob({ ...next, request: earlier(theirs) })).fixes?.exit).toBe("max-rounds");
+  expect((await runJob({ ...next, request: earlier(ours) })).receipt.pushed).toEqual({
+    rounds: 1,
+    head: stored.headCommit,
+  });
+  expect(tip()).not.toBe(theirs);
+});
+
+test("refuses to fix, and still reviews", async () => {
+  const { repo, github, stored, tip, runJob } = await openShop();
+  const runner = github.checkout(stored);
+  const cases: [RegExp, Options][] = [
+    [/fork/, { pull: { fork: true } }],
+    [/bot's/, { pull: { author: { login: "dependabot[bot]", bot: true } } }],
+    [/pull_request_target/, { event: "pull_request_target" }],
+    [/coverage-only/, { settings: { "merge-policy": "coverage-only", "coverage-checks": ["tests"] } }],
+  ];
+  for (const [reason, options] of cases) {
+    const { fixes, review, steps } = await runJob(options, runner);
+    expect(fixes).toMatchObject({ exit: "refused", reason: expect.stringMatching(reason) });
+    expect([review.findings.length, steps, tip()]).toEqual([1, [], repo.head()]);
+  }
+});
+
+test("what an earlier step changed in a file is never pushed with a fix", async () => {
+  const { repo, github, stored, tip, runJob } = await openShop();
+  const runner = github.checkout(stored).write({ [SOURCE]: `${SHOP}// Instrumented.\n` });
+  const { fixes } = await runJob({}, runner);
+  expect([tip(), fixes?.flagged[0].reason]).toEqual([
+    repo.head(),
+    expect.stringMatching(/The job has changed src\/shop.js/),
+  ]);
+});
+
+test("commands see none of git's stored credentials, and can't redirect the push", async () => {
+  const { github, stored, tip, runJob } = await openShop();
+  const [head, runner, temp] = [tip(), github.checkout(stored), tempFolder()];
+  const file = (name: string) => join(temp, name).replaceAll("\\", "/");
+  const header = `http.${new URL(github.state.url).origin}/.extraheader`;
+  const submodule = ".git/modules/libs/one/config";
+  runner.write({ [submodule]: "", ".git/modules/libs/one/HEAD": "" });
+  runner.git("config", header, "AUTHORIZATION: basic STORED-in-config");
+  runner.git("config", "remote.mirror.url", github.state.url.replace("//", "//user:STORED-in-address@"));
+  runner.git("config", "--file", file("included"), header, "AUTHORIZATION: basic STORED-in-include");
+  runner.git("config", `includeIf.gitdir:${runner.root.replaceAll("\\", "/")}/.git.path`, file("included"));
+  runner.git("config", "--file", submodule, header, "AUTHORIZATION: basic STORED-in-submodule");
+  writeFileSync(
+    file("global"),
+    '[credential]\nhelper = "!echo password=STORED-in-helper"\n[alias]\nhi = "say \\"hi\\""\n',
+  );
+  const configs = () => [runner.read(".git/config"), runner.read(submodule), readFileSync(file("included"), "utf8")];
+  const before = configs();
+
+  const commands = [
+    `git config --list >> "${file("seen")}"`,
+    `git config --list --file ${submodule} >> "${file("seen")}"`,
+    `git config url.${file("elsewhere")}.insteadOf ${github.state.url}`,
+  ];
+  await runJob(
+    { settings: { "test-command": commands.join(" && ") }, env: { GIT_CONFIG_GLOBAL: file("global") } },
+    runner,
+  );
+  const seen = readFileSync(file("seen"), "utf8");
+  expect(seen).not.toContain("STORED");
+  expect(seen).toMatch(/alias.hi=say "hi"[\s\S]*remote.origin.url=/);
+  expect(configs()).toEqual(before);
+  expect(tip()).not.toBe(head);
+});
