@@ -67,8 +67,9 @@ describe("the read-only tools", () => {
       ["read_file", { file: "app.js" }],
       ["search", { pattern: "(", regex: true }],
       ["submit_verdict", {}],
+      ["search", { pattern: "total", path: "libs" }],
     );
-    expect(answers.map(({ isError }) => isError)).toEqual([true, true, true, true]);
+    expect(answers.map(({ isError }) => isError)).toEqual([true, true, true, true, true]);
     expect(answers[3].text).toContain("submit_findings");
   });
 });

@@ -68,7 +68,13 @@ async function readFile(library: Library, input: z.infer<typeof readInput>): Pro
 async function search(library: Library, input: z.infer<typeof searchInput>): Promise<string> {
   const { change, repo, sources, prompts } = library;
   const path = tidy(input.path ?? "");
-  const matches = await repo.search(commitOf(change, input.side), {
+  const commit = commitOf(change, input.side);
+  const within = (file: string): boolean => file === path || file.startsWith(`${path}/`);
+  // "Nothing found" in a mistyped folder would read as proof that the thing doesn't exist.
+  if (path && ![...(await repo.tree(commit)).keys()].some(within)) {
+    throw new UserError(prompt(prompts, "replies#missing", { side: input.side }));
+  }
+  const matches = await repo.search(commit, {
     patterns: [input.pattern],
     syntax: input.regex ? "regex" : "fixed",
     paths: path ? [path] : undefined,
