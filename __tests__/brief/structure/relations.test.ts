@@ -43,6 +43,20 @@ describe("the changed definitions", () => {
     expect(shown["app.py"]).toContain("3|pool = Pool()");
   });
 
+  test("finds who still reads a field that a constructor no longer sets", async () => {
+    const { text, shown } = await traced({
+      "pool.py": edited(
+        "class Pool:\n    def __init__(self):\n        self.size = 1\n        self.idle = []\n",
+        "        self.size = 1\n",
+        "",
+      ),
+      "app.py": "from pool import Pool\n\n\n\ndef report(pool):\n    return pool.size\n",
+    });
+
+    expect(text).toContain("no longer has `self.size = 1`");
+    expect(shown["app.py"]).toContain("6|    return pool.size");
+  });
+
   test("finds who calls the function around a private helper", async () => {
     const { shown } = await traced({
       "tax.js": edited(

@@ -9,7 +9,7 @@ import { type Import, importsIn } from "./imports.js";
 import { type Dialect, dialectOf, relevanceOf } from "./languages.js";
 import { codeOf, hasWord } from "./lexer.js";
 import { indexModules, type Modules } from "./modules.js";
-import { outlineByText } from "./outline.js";
+import { outlineByText, withAssignedFields } from "./outline.js";
 import { remember } from "./ranking.js";
 
 /** A larger file is data, or the output of a tool. */
@@ -83,13 +83,15 @@ export async function openCodebase(
       await setImmediate();
       const parse = () => parser.definitions(languageOf(file.path) ?? "", `${file.lines.join("\n")}\n`);
       const parsed = await remember(memory.parsed, file, parse);
-      if (parsed) return parsed;
+      if (parsed) return withAssignedFields(parsed, file.code);
     }
     return sketch(file);
   }
 
   function sketch(file: CodeFile): Definition[] {
-    return file.dialect.family === undefined ? [] : remember(memory.guessed, file, () => outlineByText(file.code));
+    return file.dialect.family === undefined
+      ? []
+      : remember(memory.guessed, file, () => withAssignedFields(outlineByText(file.code), file.code));
   }
 
   return {

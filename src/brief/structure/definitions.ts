@@ -7,7 +7,7 @@ import type { Codebase, CodeFile } from "./codebase.js";
 import { definitionLines, type Lead } from "./lead.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
-import { declarationOn } from "./outline.js";
+import { declarationOn, fieldAssignedOn } from "./outline.js";
 import { append, best, groupBy, remember, Tally } from "./ranking.js";
 import { type Use, usesOn } from "./uses.js";
 
@@ -76,6 +76,7 @@ export function mayDeclare(text: string, name: string): boolean {
   const line = text.trimStart();
   // A field, or a method of an interface, starts with its name.
   if (line.startsWith(name) && /^(?:\s+[\w*[]|\(.*\) [\w*[(]|\($|,?$)/.test(line.slice(name.length))) return true;
+  if (fieldAssignedOn(text) === name) return true;
   const before = line.slice(0, line.indexOf(name));
   return !/=|[.(]$/.test(before) && declarationOn(line)?.name === name;
 }

@@ -5,6 +5,7 @@ type Declaration = Pick<Definition, "name" | "kind" | "owner">;
 
 const MAX_DECLARATION_CHARS = 200;
 const CONSTRUCTORS = new Set(["constructor", "__init__", "__construct", "init", "initialize", "new"]);
+const ASSIGNED_FIELD = /^\s+(?:self\.|this\.|@)(\w+)(?::[^=]*| *)=(?!=)/;
 const MODIFIERS = String.raw`^\s*(?:(?:[a-z]+|@\w+)(?:\([\w ]*\))?\s+)*`;
 const STATEMENT = /^\s*(?:return|throw|new|else|await|yield|case|if|for|while|import|from|use|defer|go|assert|raise)\b/;
 
@@ -47,6 +48,15 @@ export function declarationOn(code: string): Declaration | undefined {
     if (name !== undefined && (!isKeyword(name) || isConstructor(name))) return { name, kind, owner };
   }
   return undefined;
+}
+
+export function fieldAssignedOn(code: string): string | undefined {
+  return ASSIGNED_FIELD.exec(code)?.[1];
+}
+
+/** Whether a line declares something other than a local variable, wherever it lies. */
+export function looksDeclared(code: string): boolean {
+  return ASSIGNED_FIELD.test(code) || (declarationOn(code)?.kind ?? "value") !== "value";
 }
 
 /** Definitions by the look and indentation of lines, for text that no grammar reads. */
@@ -94,6 +104,23 @@ function blockEnd(code: readonly string[], start: number, bodyLine: number): num
 
 function indentOf(text: string): number {
   return text.length - text.trimStart().length;
+}
+
+/** Adds the fields that a constructor declares by assigning to them, as is the custom in Python, JavaScript and Ruby. */
+export function withAssignedFields(definitions: readonly Definition[], code: readonly string[]): Definition[] {
+  const declared = new Set(definitions.map(titleOf));
+  return definitions.flatMap((definition) => {
+    const { owner, bodyLine, endLine } = definition;
+    if (owner === undefined || !isConstructor(definition.name)) return definition;
+    const fields = code.slice(bodyLine, endLine).flatMap((text, offset): Definition[] => {
+      const name = fieldAssignedOn(text);
+      if (name === undefined || declared.has(`${owner}.${name}`)) return [];
+      declared.add(`${owner}.${name}`);
+      const line = bodyLine + offset + 1;
+      return [{ name, kind: "value", owner, line, bodyLine: line, endLine: line }];
+    });
+    return [definition, ...fields];
+  });
 }
 
 /** The innermost definition that holds a line. */

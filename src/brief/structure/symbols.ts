@@ -2,7 +2,7 @@ import type { ChangedFile } from "../../core/change.js";
 import type { Definition } from "../../core/parser.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { span } from "./lead.js";
-import { declarationOn, enclosing, titleOf } from "./outline.js";
+import { enclosing, looksDeclared, titleOf } from "./outline.js";
 import { append, groupBy } from "./ranking.js";
 
 /** A definition that a change touches. */
@@ -54,7 +54,7 @@ export async function readEdit(codebase: Codebase, changed: ChangedFile): Promis
   const reshaped =
     !gaps.every(inBody) ||
     added.some((line) => !inBody(line) && !isAdded.has(enclosing(definitions, line)?.line ?? line)) ||
-    removed.some((line) => (declarationOn(base?.code[line - 1] ?? "")?.kind ?? "value") !== "value");
+    removed.some((line) => looksDeclared(base?.code[line - 1] ?? ""));
   const former = base && reshaped ? await outline(base) : [];
   const lost = base ? lostSignatures(base, former, head, definitions) : [];
 
