@@ -9,7 +9,7 @@ const LAYERS = [
   ["agent"],
   ["scope", "settings", "brief", "lanes", "challenge", "verify", "gate", "receipt", "render", "publish"],
   ["review", "preview"],
-  ["fix", "eval"],
+  ["fix", "eval", "hosting"],
   ["action", "cli", "wiring"],
 ];
 const STAGES = 2;
