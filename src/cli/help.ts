@@ -11,6 +11,7 @@ Usage:
                                       and its uncommitted work.
   review-loop init                    Write the GitHub workflow and a settings file.
   review-loop doctor                  Check git, the base, the settings, the key and the models.
+  review-loop eval CASES.jsonl        Score the reviewer on labelled changes. See eval --help.
 
 Examples:
   review-loop --staged --fail-on P1
@@ -24,8 +25,12 @@ Examples:
 const EXIT_CODES = `Exit codes:
   0 pass, 1 blocked, 2 bad usage or settings, 3 incomplete`;
 
+export function optionRows(options: Readonly<Record<string, Option>>): string[] {
+  return Object.entries(options).map(([name, { value, help }]) => row(name, value, help));
+}
+
 export function helpText(): string {
-  const options = Object.entries<Option>(OPTIONS).map(([name, { value, help }]) => row(name, value, help));
+  const options = optionRows(OPTIONS);
   const settings = describeSettings("command").filter(({ name }) => !(name in OPTIONS));
   return `${[
     INTRODUCTION,

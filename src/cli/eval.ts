@@ -1,0 +1,78 @@
+import { UserError } from "../core/errors.js";
+import type { Secrets } from "../core/secrets.js";
+import { choice, list, text } from "../core/values.js";
+import { EXIT, type ExitCode } from "./exit.js";
+import { givenBy, splitWords } from "./flags.js";
+import { optionRows } from "./help.js";
+import type { Option } from "./options.js";
+import { openSession } from "./session.js";
+import type { Terminal } from "./terminal.js";
+
+const OPTIONS = {
+  clones: { value: "FOLDER", help: "Where the cases' repositories are. Default: the current folder." },
+  "context-only": { help: "Measure only whether the files in needs_context_from reach the lanes. Needs no model." },
+  only: { value: "ID", repeats: true, help: "Run only these cases." },
+  "judge-model": { value: "TEXT", help: "The model that matches findings to labels. Default: verify-model." },
+  fresh: { help: "Review every case again instead of resuming." },
+  format: { value: "FORMAT", help: "What goes to stdout: text or json. Progress goes to stderr." },
+  help: { help: "Print this help." },
+} as const satisfies Record<string, Option>;
+
+const HELP = `Scores the reviewer on labelled changes. It posts nothing and writes into no clone.
+
+Usage:
+  review-loop eval CASES.jsonl [flags]
+
+Examples:
+  review-loop eval cases.jsonl --clones ~/src --max-cost 50
+  review-loop eval cases.jsonl --clones ~/src --context-only
+
+Flags:
+${optionRows(OPTIONS).join("\n")}
+
+The settings in review-loop --help apply too. --max-cost covers the whole command, matching
+included, and --timeout each case. Finished cases are kept in --output-dir, so run the same
+command again to go on.
+
+Exit codes:
+  0 every case was measured, 2 bad usage, settings or case file, 3 some case was not
+`;
+
+const ALIEN = ["post", "upload-sarif", "submit-decision", "fix", "base", "head"] as const;
+
+/** `argv` is what follows the word `eval`. */
+export async function runEval(
+  argv: string[],
+  env: NodeJS.ProcessEnv,
+  terminal: Terminal,
+  secrets: Secrets,
+): Promise<ExitCode> {
+  const words = splitWords(argv, OPTIONS);
+  const { flags, operands } = words;
+  const typed = (name: keyof typeof OPTIONS): string | undefined => flags.get(name)?.join("\n").trim() || undefined;
+  if (typed("help") === "true") {
+    await terminal.out.write(HELP);
+    return EXIT.pass;
+  }
+  const [file, extra] = operands;
+  if (file === undefined || extra !== undefined) {
+    throw new UserError("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");
+  }
+  const given = givenBy(words, env);
+  const alien = ALIEN.find((name) => given.values[name] && given.values[name] !== "off");
+  if (alien) throw new UserError(`--${alien} doesn't apply to eval. Leave it out.`);
+  const format = choice(["text", "json"]).safeParse(typed("format") ?? "text");
+  if (!format.success) throw new UserError(`--format: ${format.error.issues[0]?.message}`);
+
+  const invocation = {
+    file,
+    format: format.data,
+    clones: typed("clones") ?? ".",
+    only: list(text).parse(typed("only") ?? []),
+    judgeModel: typed("judge-model"),
+    contextOnly: typed("context-only") === "true",
+    fresh: typed("fresh") === "true",
+  };
+  const { evaluate } = await import("./eval/evaluate.js");
+  return evaluate(invocation, openSession(given, env, terminal, secrets));
+}

@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import { messageOf, UserError } from "../../core/errors.js";
+import { FileError } from "../../core/yaml.js";
+import type { Bench, Stage } from "../../eval/bench.js";
+import type { Case } from "../../eval/cases.js";
+import { readFixture } from "../../eval/fixture.js";
+import { createEngine } from "../../wiring/engine.js";
+import { prepare } from "../../wiring/prepare.js";
+import type { Session } from "../session.js";
+import { type Opened, openClone } from "./clones.js";
+import { openFixture } from "./fixtures.js";
+import { readText } from "./read.js";
+
+type Means = Pick<Session, "given" | "env" | "secrets" | "signal" | "progress" | "warn">;
+
+/** Runs each case in its clone or in a repository built from its fixture. */
+export function openBench(folders: { clones: string; fixtures: string }, session: Means): Bench {
+  const open = async ({ source, title = "" }: Case): Promise<Opened> => {
+    if ("repo" in source) return openClone(folders.clones, source, session.env);
+    const file = resolve(folders.fixtures, source.fixture);
+    return openFixture(readFixture(await readText(file), file, source.variant), title, session.env);
+  };
+  return {
+    signal: session.signal,
+    progress: session.warn,
+    async within(labelled, work) {
+      const opened = await open(labelled);
+      try {
+        return await work(await stageOf(labelled, opened, session));
+      } finally {
+        await opened.checkout.close();
+      }
+    },
+  };
+}
+
+async function stageOf({ title }: Case, { checkout: { repo }, base, head }: Opened, session: Means): Promise<Stage> {
+  // The base that a case names may have moved on since, so the policy is read at the merge base, which is behind the
+  // head. A review reaches commits only through these three, and none of them leads to a later one.
+  const frozen = { base, head, policy: base, uncommitted: false };
+  const { request } = await prepare(session.given, frozen, repo).catch((error: unknown) => {
+    if (error instanceof FileError || !/not fetched|unable to read|bad object|missing/i.test(messageOf(error)))
+      throw error;
+    throw new UserError(`The clone lacks some of this change (${messageOf(error)}). Clone it without --filter.`);
+  });
+  if (request.change.files.length === 0) {
+    throw new UserError("The head changes nothing since its merge base. Give as base a commit from before the change.");
+  }
+  // Coverage checks live on GitHub, and say nothing of the reviewer.
+  const settings = { ...request.settings, "merge-policy": "findings" as const };
+  return {
+    repo,
+    request: { ...request, settings, narrative: { title } },
+    engine: ({ model, maxCost, signal }) =>
+      createEngine(
+        { ...settings, model },
+        { ...session, repo, maxCost, signal, progress: model === "none" ? () => {} : session.progress },
+      ),
+  };
+}

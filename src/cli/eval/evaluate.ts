@@ -1,0 +1,66 @@
+import { dirname } from "node:path";
+import { loadPrompts, version } from "../../adapters/assets.js";
+import { UserError } from "../../core/errors.js";
+import { closest } from "../../core/suggest.js";
+import { type Case, readCases } from "../../eval/cases.js";
+import { scoreContext } from "../../eval/context.js";
+import { type Report, reportText, safeJson } from "../../eval/report.js";
+import { score } from "../../eval/score.js";
+import { diskFile } from "../../settings/file.js";
+import { mergeSettings } from "../../settings/merge.js";
+import { openOutputDir, writeOutput } from "../../wiring/output.js";
+import { EXIT, type ExitCode } from "../exit.js";
+import type { Session } from "../session.js";
+import { openBench } from "./bench.js";
+import { readText } from "./read.js";
+import { defaultFolder, openStore } from "./store.js";
+
+export interface EvalInvocation {
+  file: string;
+  clones: string;
+  format: "text" | "json";
+  only: string[];
+  judgeModel?: string;
+  contextOnly: boolean;
+  fresh: boolean;
+}
+
+/** The longest that a timer can run. `timeout` limits each case instead. */
+const NO_LIMIT_MINUTES = 35_000;
+
+export async function evaluate(invocation: EvalInvocation, session: Session): Promise<ExitCode> {
+  const { file, clones, format } = invocation;
+  const { given, secrets, terminal } = session;
+  session.limit(NO_LIMIT_MINUTES);
+  const cases = chosen(readCases(await readText(file), file), invocation.only);
+  const { config, "output-dir": outputDir } = given.values;
+  const { settings } = mergeSettings(given, config === undefined ? undefined : await diskFile(config));
+  const bench = openBench({ clones, fixtures: dirname(file) }, session);
+  const keeps = !invocation.contextOnly || outputDir !== undefined;
+  const folder = keeps ? await openOutputDir(outputDir ?? defaultFolder(file, session.env)) : undefined;
+
+  let report: Report;
+  if (folder === undefined || invocation.contextOnly) report = await scoreContext(cases, bench);
+  else {
+    const maxCost = settings["max-cost"];
+    session.warn(`This run spends at most $${maxCost} (max-cost). Finished cases are kept in ${folder}`);
+    const store = openStore(folder, invocation.fresh, secrets);
+    const { judgeModel } = invocation;
+    report = await score(cases, bench, { maxCost, store, judgeModel, prompts: loadPrompts(), version });
+  }
+  const json = safeJson(report, secrets);
+  await terminal.out.write(format === "json" ? json : reportText(report, secrets, terminal.out));
+  if (folder !== undefined)
+    await writeOutput(folder, { [invocation.contextOnly ? "context.json" : "eval.json"]: json });
+  return report.complete ? EXIT.pass : EXIT.incomplete;
+}
+
+function chosen(cases: Case[], only: readonly string[]): Case[] {
+  const ids = cases.map(({ id }) => id);
+  const unknown = only.find((id) => !ids.includes(id));
+  if (unknown === undefined) return only.length > 0 ? cases.filter(({ id }) => only.includes(id)) : cases;
+  const likely = closest(unknown, ids);
+  throw new UserError(
+    `--only: there is no case ${unknown}. ${likely ? `Did you mean ${likely}?` : "Give a case's id."}`,
+  );
+}

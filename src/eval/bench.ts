@@ -1,0 +1,95 @@
+import type { Engine } from "../core/engine.js";
+import { messageOf } from "../core/errors.js";
+import type { Repo } from "../core/repo.js";
+import { decodeText, splitLines } from "../core/text.js";
+import type { ReviewRequest } from "../review.js";
+import type { Case } from "./cases.js";
+
+/** One case, ready to be reviewed. */
+export interface Stage {
+  request: ReviewRequest;
+  repo: Repo;
+  /** An engine with a budget of its own. `model` is the one that it must be able to reach. */
+  engine(options: { model: string; maxCost: number; signal: AbortSignal }): Promise<Engine>;
+}
+
+/** Where cases are run. */
+export interface Bench {
+  /** Throws when the case can't be made ready. */
+  within<T>(labelled: Case, work: (stage: Stage) => Promise<T>): Promise<T>;
+  signal: AbortSignal;
+  progress(text: string): void;
+}
+
+/** A case with no result. `failed` was tried, and `not-run` was not. */
+export interface Unmeasured {
+  id: string;
+  status: "failed" | "not-run";
+  reason: string;
+}
+
+export interface Method<Result> {
+  measure(labelled: Case, stage: Stage): Promise<Result>;
+  /** For the progress line. */
+  describe(result: Result): string;
+  /** Why no further case should begin, if so. */
+  halted?(): string | undefined;
+}
+
+export type Outcome<Result> = (Result | Unmeasured) & { labelled: Case; notes: string[] };
+
+/** Measures the cases one after another, so that each has the machine and the rate limit to itself. */
+export async function runCases<Result extends { id: string }>(
+  cases: readonly Case[],
+  bench: Bench,
+  method: Method<Result>,
+): Promise<Outcome<Result>[]> {
+  const outcomes: Outcome<Result>[] = [];
+  for (const [index, labelled] of cases.entries()) {
+    const { id } = labelled;
+    const halted = bench.signal.aborted ? messageOf(bench.signal.reason) : method.halted?.();
+    if (halted !== undefined) {
+      outcomes.push({ id, labelled, status: "not-run", reason: halted, notes: [] });
+      continue;
+    }
+    const say = (text: string): void => bench.progress(`[${index + 1}/${cases.length}] ${id}${text}`);
+    say("");
+    try {
+      const outcome = await bench.within(labelled, async (stage) => {
+        const notes = await labelFaults(labelled, stage);
+        return { ...(await method.measure(labelled, stage)), labelled, notes };
+      });
+      outcomes.push(outcome);
+      say(`: ${method.describe(outcome)}`);
+    } catch (error) {
+      const reason = messageOf(bench.signal.aborted ? bench.signal.reason : error);
+      outcomes.push({ id, labelled, status: "failed", reason, notes: [] });
+      say(`: can't run. ${reason}`);
+    }
+  }
+  return outcomes;
+}
+
+/** A file's lines at the head or, if the change deletes it, at the base. */
+export async function linesOf({ repo, request: { change } }: Stage, path: string): Promise<string[] | undefined> {
+  const entry = (await repo.tree(change.head)).get(path) ?? (await repo.tree(change.base)).get(path);
+  const bytes = entry && (await repo.blob(entry.blob));
+  const text = bytes && decodeText(bytes);
+  return text === undefined ? undefined : splitLines(text);
+}
+
+/** A label that points at nothing would otherwise pass for the reviewer's miss. */
+async function labelFaults({ defects }: Case, stage: Stage): Promise<string[]> {
+  const places = defects.flatMap((defect) => [
+    defect,
+    ...defect.alsoAt,
+    ...defect.needs.map((path) => ({ path, line: 0 })),
+  ]);
+  const faults = new Set<string>();
+  for (const { path, line } of places) {
+    const lines = await linesOf(stage, path);
+    if (!lines) faults.add(`A label names ${path}, which is not a text file of this commit. Check the path.`);
+    else if (line > lines.length) faults.add(`A label names line ${line} of ${path}, which has ${lines.length}.`);
+  }
+  return [...faults];
+}

@@ -1,0 +1,71 @@
+import { pathLabel } from "../agent/quoting.js";
+import type { Caller } from "../core/caller.js";
+import { UserError } from "../core/errors.js";
+import type { ModelRequest } from "../core/model.js";
+import { estimateTokens } from "../core/pricing.js";
+import { defaultSettings } from "../core/settings.js";
+import { review } from "../review.js";
+import type { Stage } from "./bench.js";
+
+/** What the lanes of one part are shown before they call any tool. */
+export interface Opening {
+  /** The blocks that all of them share. */
+  text: string;
+  /** The size of what they get beyond the change and its guidelines. */
+  addedTokens: number;
+}
+
+/** Runs the real review against a caller that keeps each request and answers none. The lanes can do without a brief. */
+export async function openingsOf(stage: Stage, signal: AbortSignal): Promise<{ openings: Opening[]; notes: string[] }> {
+  const requests: ModelRequest[] = [];
+  const caller: Caller = {
+    async call(request) {
+      requests.push(request);
+      return { ok: false, cause: "error", reason: "No model was asked." };
+    },
+    spent: () => [],
+    notes: () => [],
+  };
+  const engine = await stage.engine({ model: "none", maxCost: 0, signal });
+  const settings = { ...stage.request.settings, model: defaultSettings("command").model };
+  const result = (await review({ ...stage.request, settings }, { ...engine, caller })).review;
+  signal.throwIfAborted();
+
+  const parts = new Set(result.steps.filter(({ status }) => status === "failed").map(({ part }) => part));
+  const openings = [...parts].map((number): Opening => {
+    const own = requests.filter(({ part }) => part === number);
+    const brief = own.find(({ step }) => step === "brief");
+    const lane = own.find(({ step }) => step.startsWith("lane:"));
+    if (!brief || !lane) {
+      const cause = result.steps.findLast(({ part, status }) => part === number && status === "failed")?.reason;
+      throw new UserError(`No lane's request was built. ${cause}`);
+    }
+    const blocks = sharedBlocks(lane);
+    const added = blocks.filter((block) => !sharedBlocks(brief).includes(block));
+    return { text: blocks.join("\n"), addedTokens: estimateTokens(added.join("")) };
+  });
+  return { openings, notes: result.notes };
+}
+
+function sharedBlocks({ turns: [first] }: ModelRequest): string[] {
+  return first?.role === "user" ? first.blocks.flatMap(({ cache, text }) => (cache ? text : [])) : [];
+}
+
+export type Way = "diff" | "excerpt" | "guideline";
+
+const SECTIONS: Record<Way, { heads(heading: string, label: string): boolean; margin: RegExp }> = {
+  diff: { heads: (heading, label) => heading.startsWith(`=== ${label} (`), margin: /^[ +-]/ },
+  excerpt: { heads: (heading, label) => heading.startsWith(`--- ${label} (`), margin: /^\d+\|/ },
+  guideline: { heads: (heading, label) => /^# /.test(heading) && heading.endsWith(`: ${label}`), margin: /^> / },
+};
+
+/** How many of a file's `lines` stand under its own heading, in each way that any do. Its name alone counts for nothing. */
+export function linesShown({ text }: Opening, path: string, lines: readonly string[]): Partial<Record<Way, number>> {
+  const real = new Set(lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)));
+  const sections = text.split(/\n(?==== |--- |# )/).map((section) => section.split("\n"));
+  const counts = Object.entries(SECTIONS).map(([way, { heads, margin }]) => {
+    const rows = sections.flatMap(([heading = "", ...rest]) => (heads(heading, pathLabel(path)) ? rest : []));
+    return [way, rows.filter((row) => margin.test(row) && real.has(row.replace(margin, "").trim())).length] as const;
+  });
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}

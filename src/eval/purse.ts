@@ -1,0 +1,64 @@
+import { type Caller, totalUsage } from "../core/caller.js";
+import type { Engine } from "../core/engine.js";
+import type { Failure } from "../core/outcome.js";
+import type { Stage } from "./bench.js";
+
+/** One cost ceiling over many engines, each of which may spend only what the earlier ones left. */
+export class Purse {
+  spentUsd = 0;
+  /** Set once a failure shows that the next case would fail too. */
+  halted?: string;
+  readonly notes = new Set<string>();
+  private readonly maxCost: number;
+  private readonly signal: AbortSignal;
+
+  constructor(maxCost: number, signal: AbortSignal) {
+    this.maxCost = maxCost;
+    this.signal = signal;
+  }
+
+  /** Runs `work` on an engine that stops at the case's `timeout`, and says what that cost. */
+  async spend<T>(
+    stage: Stage,
+    model: string,
+    work: (engine: Engine) => Promise<T>,
+  ): Promise<{ value: T; costUsd: number }> {
+    const { timeout, "max-cost": ownLimit } = stage.request.settings;
+    const left = this.maxCost - this.spentUsd;
+    const late = new AbortController();
+    const signal = AbortSignal.any([this.signal, late.signal]);
+    const engine = await stage.engine({ model, maxCost: left, signal });
+    const { caller } = engine;
+    if ("unavailable" in caller) {
+      if (model !== "none") this.halted ??= caller.unavailable;
+      return { value: await work(engine), costUsd: 0 };
+    }
+
+    const heed = ({ cause, reason }: Failure): void => {
+      if (cause === "setup") this.halted ??= reason;
+      if (cause === "budget" && left <= ownLimit) {
+        // A case that had all the money would only run out again.
+        const remedy =
+          left === this.maxCost ? "One case needs more, so raise it" : "Run it again to go on, or raise it";
+        this.halted ??= `The evaluation reached \`max-cost: ${this.maxCost}\`. ${remedy}.`;
+      }
+    };
+    const call: Caller["call"] = async (request, options) => {
+      const outcome = await caller.call(request, options);
+      if (!outcome.ok) heed(outcome);
+      return outcome;
+    };
+    const cost = (): number => totalUsage(caller.spent()).costUsd;
+    const timer = setTimeout(
+      () => late.abort(new Error("The case reached its `timeout`. Raise it.")),
+      timeout * 60_000,
+    );
+    try {
+      return { value: await work({ ...engine, caller: { ...caller, call } }), costUsd: cost() };
+    } finally {
+      clearTimeout(timer);
+      this.spentUsd += cost();
+      for (const note of caller.notes()) this.notes.add(note);
+    }
+  }
+}

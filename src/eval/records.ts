@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { PRIORITIES } from "../core/finding.js";
+
+const place = z.object({ path: z.string(), line: z.int(), endLine: z.int() });
+
+const reportedSchema = z.object({
+  id: z.string(),
+  priority: z.enum(PRIORITIES),
+  title: z.string(),
+  failurePath: z.string(),
+  impact: z.string(),
+  quote: z.string(),
+  blocks: z.boolean(),
+  places: z.array(place),
+});
+/** A verified finding: one that the review would put before the author. */
+export type Reported = z.infer<typeof reportedSchema>;
+
+/** What a score needs of a complete review. */
+export const reviewedSchema = z.object({
+  findings: z.array(reportedSchema),
+  unconfirmed: z.int(),
+  costUsd: z.number(),
+  seconds: z.number(),
+});
+export type Reviewed = z.infer<typeof reviewedSchema>;
+
+/** The judge's word on each pair of a defect, by its index, and a finding in the same place. */
+export const judgedSchema = z.object({
+  pairs: z.array(z.object({ defect: z.int(), finding: z.string(), same: z.boolean(), reason: z.string() })),
+  costUsd: z.number(),
+});
+export type Judged = z.infer<typeof judgedSchema>;
+
+/** Finished work, by a digest of all that shaped it. */
+export interface Store {
+  /** Undefined when there is none, or it is damaged. */
+  load<T>(key: string, schema: z.ZodType<T>): Promise<T | undefined>;
+  save(key: string, record: Reviewed | Judged): Promise<void>;
+}

@@ -1,0 +1,90 @@
+import { digest } from "../core/digest.js";
+import { isVerified } from "../core/finding.js";
+import type { Prompts } from "../core/prompts.js";
+import { blockers, type Review } from "../core/review.js";
+import { SETTING_NAMES, type SettingName } from "../core/settings.js";
+import { review } from "../review.js";
+import type { Stage } from "./bench.js";
+import type { Case } from "./cases.js";
+import { judge, pairsOf } from "./judge.js";
+import { placesOf } from "./places.js";
+import type { Purse } from "./purse.js";
+import { type Judged, judgedSchema, type Reported, type Reviewed, reviewedSchema, type Store } from "./records.js";
+
+export interface Means {
+  purse: Purse;
+  store: Store;
+  prompts: Prompts;
+  version: string;
+  judgeModel?: string;
+}
+
+/** `resumed` is true when an earlier run had made the review. */
+export type Trial = { id: string; resumed: boolean } & (
+  | { status: "scored"; reviewed: Reviewed; judged: Judged }
+  | { status: "incomplete"; reason: string; costUsd: number }
+);
+
+/** These decide whether a review finishes, or where it goes, but not what a finished one says. */
+const NEUTRAL: readonly SettingName[] = [
+  "anthropic-api-key",
+  "github-token",
+  "headers",
+  "max-cost",
+  "timeout",
+  "output-dir",
+  "config",
+];
+
+/** Reviews a case and matches its findings to the labels. Each half is saved as soon as it is whole. */
+export async function tryCase({ id, defects }: Case, stage: Stage, means: Means): Promise<Trial> {
+  const { purse, store, prompts } = means;
+  const { change, settings, narrative } = stage.request;
+  const reviewKey = digest([
+    [means.version, change.base, change.head, narrative],
+    SETTING_NAMES.filter((name) => !NEUTRAL.includes(name)).map((name) => [name, settings[name]]),
+    [...prompts].filter(([name]) => name !== "eval"),
+  ]);
+  let reviewed = await store.load(reviewKey, reviewedSchema);
+  const trial = { id, resumed: reviewed !== undefined };
+  if (!reviewed) {
+    const start = performance.now();
+    const { value, costUsd } = await purse.spend(stage, settings.model, (engine) => review(stage.request, engine));
+    // The gaps decide, since a review can be blocked and have gaps too.
+    const [gap] = value.review.gaps;
+    if (gap !== undefined) return { ...trial, status: "incomplete", reason: purse.halted ?? gap, costUsd };
+    const seconds = (performance.now() - start) / 1000;
+    // Parsed as a loaded one is, so that its keys are in the same order in the judge's digest.
+    reviewed = reviewedSchema.parse({ ...findingsOf(value.review), costUsd, seconds });
+    await store.save(reviewKey, reviewed);
+  }
+
+  const pairs = pairsOf(defects, reviewed.findings);
+  if (pairs.length === 0) return { ...trial, status: "scored", reviewed, judged: { pairs: [], costUsd: 0 } };
+  const model = means.judgeModel ?? (settings.model === "none" ? "none" : (settings["verify-model"] ?? settings.model));
+  const judgeKey = digest([reviewKey, pairs, model, prompts.get("eval")]);
+  let judged = await store.load(judgeKey, judgedSchema);
+  if (!judged) {
+    const { value, costUsd } = await purse.spend(stage, model, async ({ caller, ...engine }) => {
+      if (!("unavailable" in caller)) return judge(pairs, model, { ...engine, caller });
+      return { ok: false as const, reason: model === "none" ? "Name a model with --judge-model." : caller.unavailable };
+    });
+    if (!value.ok) {
+      const reason = `Its findings could not be matched to the labels. ${purse.halted ?? value.reason}`;
+      return { ...trial, status: "incomplete", reason, costUsd: reviewed.costUsd + costUsd };
+    }
+    judged = { pairs: value.value, costUsd };
+    await store.save(judgeKey, judged);
+  }
+  return { ...trial, status: "scored", reviewed, judged };
+}
+
+function findingsOf(result: Review): Pick<Reviewed, "findings" | "unconfirmed"> {
+  const blocking = blockers(result);
+  const findings = result.findings.filter(isVerified).map((finding): Reported => {
+    const { id, priority, title, failurePath, impact, evidence } = finding;
+    const [quote, places] = [evidence[0]?.quote ?? "", placesOf(finding, result.change)];
+    return { id, priority, title, failurePath, impact, quote, places, blocks: blocking.includes(finding) };
+  });
+  return { findings, unconfirmed: result.findings.filter(({ status }) => status === "unconfirmed").length };
+}
