@@ -88,6 +88,13 @@ describe("a claim that rode on another finding", () => {
     expect([again.requests, again.findings]).toEqual([[], next.findings]);
   });
 
+  it("can't block once the code that it quotes is gone", async () => {
+    const wider = findings(claim("app.js", 1, BAD, { priority: "P1" }));
+    const { push } = await opened({}, { "app.js": BAD }, [EVAL], { adversary: wider, ...doubt });
+    const second = { "verify:": verdict("verified", { priority: "P0", claim: 2, evidence: [] }) };
+    expect((await push({ "app.js": "eval(input);\n" }, second)).findings).toMatchObject([{ status: "unconfirmed" }]);
+  });
+
   it("keeps its turn with a verifier through an outage", async () => {
     const { push } = await opened({}, { "app.js": BAD }, [{ ...EVAL, priority: "P2" }]);
     await push({ "app.js": `${BAD}end();\n` }, { "lane:": findings(EVAL), "verify:": httpError(400) });

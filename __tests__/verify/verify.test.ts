@@ -48,6 +48,18 @@ describe("quotes", () => {
     ]);
   });
 
+  it("leave every finding a real range, however odd the claim", async () => {
+    const minor = { priority: "P2" };
+    const odd = [
+      claim("app.js", -3, "eval(id);", { ...minor, endLine: 1e12 }),
+      claim("app.js", 0, "", { ...minor, endLine: -1 }),
+      claim("../missing\n.js", 9, "eval(id);", { ...minor, endLine: 2 }),
+    ];
+    const result = await run(sample(), { script: { "lane:security": findings(...odd), ...verifyAll } });
+    const ranges = result.findings.map(({ line, endLine, status }) => `${line}-${endLine} ${status}`);
+    expect(ranges).toEqual(["9-9 rejected", "1-1 rejected", "3-4 verified"]);
+  });
+
   it("may be of deleted code", async () => {
     const result = await judged(
       claim("app.js", 2, "requireAdmin(user);", { side: "base", category: "access" }),

@@ -60,6 +60,17 @@ function newEntry(raw: RawClaim, settled: readonly Finding[], ids: Set<string>):
 }
 
 function entryOf({ claim, lane }: { claim: Claim; lane: string }, id: string): Entry {
-  const endLine = claim.endLine ?? claim.line;
-  return { ...claim, endLine, id, lanes: [lane], status: "unconfirmed", reason: "Not verified yet.", pending: true };
+  // A claim whose quote is not there has only the model's word for its lines.
+  const line = Math.max(1, claim.line);
+  const endLine = Math.max(line, claim.endLine ?? line);
+  return {
+    ...claim,
+    line,
+    endLine,
+    id,
+    lanes: [lane],
+    status: "unconfirmed",
+    reason: "Not verified yet.",
+    pending: true,
+  };
 }

@@ -15,6 +15,7 @@ export function dispose(entry: Entry, testimony: Testimony, { asTheyAre }: { asT
   }
   if (status !== "verified") return { ...judged, status, evidence };
   if (testimony.baseless) return doubted("The verifier agreed, but the code that it quoted does not exist:");
+  if (judged.evidence.length === 0) return doubted("The verifier agreed, but the code that the claim quotes is gone:");
 
   const aboutUpkeep = judged.category === "standards" || judged.category === "quality";
   if (judged.failurePath.trim() === "" && !(aboutUpkeep && judged.impact.trim())) {

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { bullets } from "../agent/quoting.js";
 import type { Session, StepRecord, View } from "../agent/session.js";
 import type { Challenge } from "../core/answers.js";
+import { ground } from "../core/evidence.js";
 import { atLeast, bySeverity } from "../core/finding.js";
 import { absorb, type Entry, fold } from "../core/ledger.js";
 import { prompt } from "../core/prompts.js";
@@ -33,7 +34,7 @@ export async function verify(
     const { testimony, step } = await limit(() => examine(session, view, entry, taskFor(session, entry, raised)));
     steps.push(step);
     if (!testimony) return { ...entry, reason: `Not verified: ${step.reason}` };
-    return dispose(entry, testimony, { asTheyAre: session.change.paths !== undefined });
+    return dispose(await regrounded(session, entry), testimony, { asTheyAre: session.change.paths !== undefined });
   };
 
   // A duplicate rides on its lead only if the lead is proven and as grave. Otherwise it gets its own trial,
@@ -57,6 +58,13 @@ export async function verify(
 
   const judged = await Promise.all(groupsOf(ledger, duplicates).map(judgeGroup));
   return { ledger: judged.flat(), steps: steps.sort((a, b) => a.name.localeCompare(b.name)) };
+}
+
+/** Any merged claim may become the finding, and one from an earlier run may have lost its line or its code. */
+async function regrounded(session: Session, entry: Entry): Promise<Entry> {
+  if (!entry.history || !entry.merged) return entry;
+  const merged = entry.merged.map(async (claim) => (await ground(session, claim)) ?? { ...claim, evidence: [] });
+  return { ...entry, merged: await Promise.all(merged) };
 }
 
 function groupsOf(ledger: readonly Entry[], duplicates: Challenge["duplicates"]): Entry[][] {
