@@ -27,18 +27,35 @@ function currentPath(change: Change, { path, side }: Evidence): string {
 
 const squeeze = (text: string): string => text.replace(/\s+/g, "");
 
-/** The occurrence of a quote that is nearest to a line. White space doesn't count; every other character does. */
-export function locate(lines: readonly string[], quote: string, near: number): Span | undefined {
-  const needle = squeeze(quote);
-  // A lone bracket is in every file, and proves nothing.
-  if (!/[\p{L}\p{N}]|.{3}/u.test(needle)) return undefined;
+/** A file without its white space, and where each line ends in that. */
+interface Index {
+  haystack: string;
+  ends: number[];
+}
+
+/** Every quote is looked up several times, and one file can have hundreds. */
+const indexes = new WeakMap<readonly string[], Index>();
+
+function indexOf(lines: readonly string[]): Index {
+  const known = indexes.get(lines);
+  if (known) return known;
   const squeezed = lines.map(squeeze);
-  const haystack = squeezed.join("");
   let offset = 0;
   const ends = squeezed.map((text) => {
     offset += text.length;
     return offset;
   });
+  const index = { haystack: squeezed.join(""), ends };
+  indexes.set(lines, index);
+  return index;
+}
+
+/** The occurrence of a quote that is nearest to a line. White space doesn't count; every other character does. */
+export function locate(lines: readonly string[], quote: string, near: number): Span | undefined {
+  const needle = squeeze(quote);
+  // A lone bracket is in every file, and proves nothing.
+  if (!/[\p{L}\p{N}]|.{3}/u.test(needle)) return undefined;
+  const { haystack, ends } = indexOf(lines);
   const lineAt = (position: number, from: number): number => {
     let index = from - 1;
     while ((ends[index] ?? Number.POSITIVE_INFINITY) <= position) index++;
