@@ -9,7 +9,7 @@ const PREAMBLE_TOKENS = 5000;
 const QUESTION_TOKENS = 500;
 const TYPICAL = { turns: 4, read: 8000, written: 5000, findings: 3 };
 
-export const ASSUMPTION = `each step takes ${TYPICAL.turns} turns, reads ${TYPICAL.read} more tokens and writes ${TYPICAL.written}, and each part has ${TYPICAL.findings} findings to verify`;
+export const ASSUMPTION = `That assumes that each step takes ${TYPICAL.turns} turns, reads ${TYPICAL.read} more tokens and writes ${TYPICAL.written}, and that each part has ${TYPICAL.findings} findings to verify.`;
 
 export interface Estimate {
   /** The brief, the lanes and the adversary. */
