@@ -153,6 +153,7 @@ test("refuses to fix, and still reviews", async () => {
     [/fork/, { pull: { fork: true } }],
     [/bot's/, { pull: { author: { login: "dependabot[bot]", bot: true } } }],
     [/pull_request_target/, { event: "pull_request_target" }],
+    [/issue_comment/, { event: "issue_comment" }],
     [/coverage-only/, { settings: { "merge-policy": "coverage-only", "coverage-checks": ["tests"] } }],
   ];
   for (const [reason, options] of cases) {

@@ -45,13 +45,14 @@ export async function fixSubject(
   });
 
   const workspace = openWorkspace(checkout, session);
-  const options = { workspace, approvals, pull: pull === undefined ? undefined : Number(pull) };
+  const options = { workspace, approvals, flags: pull === undefined ? [] : ["--pr", pull] };
   const { first, last, fixes, files } = await reviewAndFix(request, engine, options);
   await saveWaiting(file, waiting, fixes).catch((error: unknown) =>
     session.warn(`The approval list can't be saved for --apply (${messageOf(error)}).`),
   );
   // Nothing was pushed, so a pull request hears only about the head that it has.
-  return { review: last.review, files, summary: await conclude(pull === undefined ? last : unpublished(first, fixes)) };
+  const { revised, ...summary } = await conclude(pull === undefined ? last : unpublished(first, fixes));
+  return { review: (fixes.applied.length === 0 && revised) || last.review, summary, files };
 }
 
 function unpublished(reviewed: Reviewed, fixes: Fixes): Reviewed {

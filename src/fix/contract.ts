@@ -22,8 +22,8 @@ export interface LoopOptions {
   workspace: Workspace;
   /** With `fix: off`, nothing else is fixed. */
   approvals?: Approval[];
-  /** The pull request's number, for the command that a dossier names. */
-  pull?: number;
+  /** What the command that a dossier names needs before `--apply`, such as `--pr 12`. */
+  flags?: string[];
   /** Rounds that earlier runs pushed, which count towards `max-rounds`. Set only when these will be pushed too. */
   pushedRounds?: number;
 }

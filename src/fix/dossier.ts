@@ -13,7 +13,12 @@ export function isComplete(dossier: Plan["dossier"]): boolean {
 }
 
 /** The plan's dossier, with the finding's own words where it has none. Code alone says how to apply it. */
-export function dossierOf(finding: Finding, hold: Hold, planned: Plan["dossier"], pull: number | undefined): Dossier {
+export function dossierOf(
+  finding: Finding,
+  hold: Hold,
+  planned: Plan["dossier"],
+  flags: readonly string[] = [],
+): Dossier {
   const recommended = planned?.recommendation.trim() ?? "";
   const open = `no strong opinion: depends on ${OPEN_QUESTIONS[hold.kind]}.`;
   // The plan was written before any test ran, so its advice can't outlast a test that disagrees.
@@ -28,7 +33,7 @@ export function dossierOf(finding: Finding, hold: Hold, planned: Plan["dossier"]
       ? planned.cons
       : [`No test has proven it, so code that relies on ${finding.path} as it is may break.`],
     recommendation: stands ? recommended : open,
-    toApply: toApply(hold, `\`review-loop ${pull === undefined ? "" : `--pr ${pull} `}--apply ${finding.id}\``),
+    toApply: toApply(hold, `\`${["review-loop", ...flags, "--apply", finding.id].join(" ")}\``),
   };
 }
 

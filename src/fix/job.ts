@@ -29,6 +29,8 @@ export interface JobResult extends Reviewed {
   push?: () => Promise<Review>;
 }
 
+/** The others have the base branch's rights, as `pull_request_target` and comments do, or a queue's frozen commits. */
+const EVENTS = ["pull_request", "push", "workflow_dispatch", "schedule"];
 const IN_PATCH = "The fixes are in fixes.patch, among the job's output files, for `git apply`.";
 
 /** Reviews the job's change and, where that is safe, fixes it. */
@@ -41,7 +43,7 @@ export async function fixInJob(request: ReviewRequest, engine: Engine, job: Job)
   const pushedRounds = pushing && pull ? await roundsPushed(request, engine) : undefined;
   let result: LoopResult;
   try {
-    result = await reviewAndFix(request, engine, { workspace, pull: pull?.number, pushedRounds });
+    result = await reviewAndFix(request, engine, { workspace, flags: flagsFor(job), pushedRounds });
   } catch (error) {
     // A checkout that can't be fixed in can still be reviewed, but no review is paid for twice.
     const spent = "spent" in engine.caller && engine.caller.spent().length > 0;
@@ -94,13 +96,18 @@ export async function fixInJob(request: ReviewRequest, engine: Engine, job: Job)
 /** Fixing runs the change's code, so it is only for code that could already run with this job's secrets. */
 function refusalOf({ settings }: ReviewRequest, { caller }: Engine, { event, pull }: Job): string | undefined {
   if (settings["merge-policy"] === "coverage-only") return "`coverage-only` makes the review advice.";
-  if (event === "pull_request_target" || event === "workflow_run")
-    return `A \`${event}\` job must not run a change's code.`;
-  if (event === "merge_group") return "A merge queue's commits can't be changed.";
+  if (!EVENTS.includes(event))
+    return `A \`${event}\` job runs none of a change's code. Fixes are made on \`pull_request\`.`;
   if (pull?.fork) return "The pull request comes from a fork, whose code must not run here.";
   if (pull && (pull.author.bot || isBot(pull.author.login))) return "The pull request is a bot's.";
   if (pull && pull.state !== "open") return `The pull request is ${pull.state}.`;
   return "unavailable" in caller ? "No model is available." : undefined;
+}
+
+/** A maintainer's token trusts the job's receipt, which holds the proposals, only when told to. */
+function flagsFor({ pull, jobToken }: Job): string[] {
+  const trust = jobToken ? ["--receipt-author", '"github-actions[bot]"'] : [];
+  return pull ? ["--pr", String(pull.number), ...trust] : [];
 }
 
 async function onlyReview(request: ReviewRequest, engine: Engine, why: string): Promise<JobResult> {

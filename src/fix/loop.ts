@@ -78,7 +78,7 @@ async function playRounds(loop: Loop, reviews: Reviews, first: Reviewed): Promis
   let last = first;
   let cutShort: Stop | undefined;
   for (;;) {
-    await takeStock(tally, last.review, engine.repo, loop.pull);
+    await takeStock(tally, last.review, engine.repo, loop.flags);
     log.say(`The review of ${last.review.change.head.slice(0, 10)} has ${tally.counts.at(-1)} verified finding(s).`);
     const { candidates, halting } = triage(last.review, tally.open, loop.round === 0 ? approved : []);
     const position = { ...tally, review: last.review, candidates, halting, flagged: tally.flagged.length };

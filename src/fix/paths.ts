@@ -1,5 +1,5 @@
 import type { Change, Role } from "../core/change.js";
-import { matcher, roleOfPath } from "../core/paths.js";
+import { isTestPath, matcher, roleOfPath } from "../core/paths.js";
 import type { TreeEntry } from "../core/repo.js";
 import type { Settings } from "../core/settings.js";
 
@@ -53,7 +53,8 @@ function isConfig(path: string, { config }: Settings): boolean {
 }
 
 export function isTest(path: string): boolean {
-  return roleOfPath(path) === "test";
+  // The first check is the cheap one, and this is asked of every file in the repository.
+  return isTestPath(path) && roleOfPath(path) === "test";
 }
 
 /** Tests, and what decides which of them run: an edit here could pass for a fix. */

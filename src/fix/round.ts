@@ -52,7 +52,7 @@ export async function playRound(loop: Loop, review: Review, findings: readonly F
       tally.flagged.push({
         ...handled,
         reason: result.reason,
-        dossier: dossierOf(finding, result, plan?.dossier, loop.pull),
+        dossier: dossierOf(finding, result, plan?.dossier, loop.flags),
       });
       tally.open = tally.open.filter(({ id }) => id !== finding.id);
       engine.progress({ kind: "message", text: `Flagged: ${finding.title}` });

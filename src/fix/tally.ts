@@ -20,7 +20,7 @@ export interface Tally {
 }
 
 /** Sorts a review's findings into those already flagged, those that were fixed and are back, and the open ones. */
-export async function takeStock(tally: Tally, review: Review, repo: Repo, pull: number | undefined): Promise<void> {
+export async function takeStock(tally: Tally, review: Review, repo: Repo, flags?: readonly string[]): Promise<void> {
   const at = review.change.head;
   const verified = review.findings.filter(isVerified);
   const distance = await gaugeAt(repo, at, [...tally.applied, ...tally.flagged]);
@@ -41,7 +41,7 @@ export async function takeStock(tally: Tally, review: Review, repo: Repo, pull: 
     } else if (fixed) {
       tally.returns++;
       const reason = `Oscillation: a finding here was fixed in round ${fixed.round}, and this one came back in its place.`;
-      const dossier = dossierOf(finding, { kind: "limit", reason }, undefined, pull);
+      const dossier = dossierOf(finding, { kind: "limit", reason }, undefined, flags);
       tally.flagged.push({ id: finding.id, round: tally.counts.length, finding, reason, dossier, at, returned: true });
     } else open.push(finding);
   }
