@@ -35,8 +35,8 @@ describe("scan", () => {
     expect(await scan(":_authToken=$NPM_TOKEN_OF_THE_JOB", ".npmrc")).toEqual([]);
   });
 
-  test("obeys no comment that turns it off", async () => {
-    expect(await scan(`// secretlint-disable\n${githubToken()}`)).toHaveLength(1);
+  test.for(["disable", "disable-line", "disable-next-line"])("obeys no secretlint-%s comment", async (order) => {
+    expect(await scan(`${githubToken("a")} // secretlint-${order}\n${githubToken("b")}`)).toHaveLength(2);
   });
 
   test.for([

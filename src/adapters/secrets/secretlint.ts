@@ -2,8 +2,8 @@ import type { SecretLintRuleContext, SecretLintRuleReportDescriptor, SecretLintS
 import { type Detection, token } from "./detection.js";
 import { urlPassword } from "./url-password.js";
 
-/** Its neighbours in this folder do the work of these rules. */
-const REPLACED = new Set(["aws", "gcp", "privatekey"]);
+/** The first obeys comments that turn scanning off. This file's neighbours do the work of the others. */
+const LEFT_OUT = new Set(["filter-comments", "aws", "gcp", "privatekey"]);
 
 const KINDS: Record<string, string> = {
   "1password": "1Password token",
@@ -30,7 +30,7 @@ export async function runSecretlint(content: string, filePath: string): Promise<
   const detections: Detection[] = [];
   for (const rule of rules) {
     const name = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
-    if (rule.meta.type !== "scanner" || REPLACED.has(name)) continue;
+    if (LEFT_OUT.has(name)) continue;
     const context: SecretLintRuleContext = {
       sharedOptions: {},
       createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
