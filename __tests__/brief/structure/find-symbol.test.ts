@@ -21,6 +21,7 @@ test("shows definitions, then uses under their function's first line", async () 
     3|        return 2
     --- app.py (uses save)
     2|def main(store):
+    …
     4|    store.save()"
   `);
 });

@@ -11,6 +11,7 @@ describe("the changed definitions", () => {
 
     expect(text).toContain("- job.js: run 1-16");
     expect(shown["job.js"]).toContain("2|  lock();");
+    expect(shown["job.js"]).toContain("7|  step(4);\n… see the diff\n15|  unlock();");
     expect(shown["job.js"]).not.toMatch(/leap|step\(7\)/);
   });
 
@@ -22,6 +23,17 @@ describe("the changed definitions", () => {
 
     expect(text).toContain("lib.py no longer has `def drop(key):`");
     expect(shown["app.py"]).toContain("3|drop(1)");
+  });
+
+  test("doesn't call a member gone that moved to another type", async () => {
+    const { text } = await traced({
+      "a.ts": [
+        "interface Job {\n  id: string;\n  output: Row[];\n}\n",
+        "interface Job {\n  id: string;\n}\ninterface Done {\n  at: Date;\n  by: string;\n  output: Row[]; // moved\n}\n",
+      ],
+    });
+
+    expect(text).not.toContain("no longer has");
   });
 
   test("takes neither layout nor a one-line body for a new signature", async () => {
@@ -185,6 +197,21 @@ describe("what changed lines rely on", () => {
     expect(shown["packages/dates/src/format.ts"]).toContain("defines formatDate");
   });
 
+  test("finds the base class of an edited class, and a method of an object that is handed in", async () => {
+    const { shown } = await traced({
+      "views.py": edited(
+        "from base import Owned\nclass View(Owned):\n    def post(self, mailer):\n        pass\n",
+        "pass",
+        "mailer.send()",
+      ),
+      "base.py": "class Owned:\n    scope = 'user'\n",
+      "far/smtp_mailer.py": "class SmtpMailer:\n    def send(self):\n        retry()\n",
+      "far/socket.py": "class Socket:\n    def send(self):\n        pass\n",
+    });
+
+    expect(Object.keys(shown).sort()).toEqual(["base.py", "far/smtp_mailer.py"]);
+  });
+
   test("shows what a removed line called", async () => {
     const { shown } = await traced({
       "view.py": ["from auth import guard\n\ndef view():\n    guard()\n    go()\n", "def view():\n    go()\n"],
@@ -202,7 +229,7 @@ describe("what changed lines rely on", () => {
     });
 
     expect(shown["web/package.json"]).toContain("19.0.0");
-    expect(shown["package.json"]).toMatch(/>=20.*\n.*4\.0\.0/);
+    expect(shown["package.json"]).toMatch(/>=20.*\n…\n.*4\.0\.0/);
     expect(shown["package.json"]).not.toContain("17.0.0");
   });
 });
@@ -229,6 +256,15 @@ describe("ties that no declaration makes", () => {
 
     expect(shown["src/retry.js"]).toContain("also has RETRY_LIMIT");
     expect(shown["tools/ship.sh"]).toContain("2|rsync out/ host:");
+  });
+
+  test("finds the local action that a changed input goes to", async () => {
+    const { shown } = await traced({
+      ".github/workflows/ci.yml": edited("- uses: ./.github/actions/notify\n  with:\n    text: hi\n", "hi", "bye"),
+      ".github/actions/notify/action.yml": "runs:\n  using: composite\n",
+    });
+
+    expect(shown[".github/actions/notify/action.yml"]).toContain("2|  using: composite");
   });
 
   test("finds the users of a dependency that the change upgrades", async () => {

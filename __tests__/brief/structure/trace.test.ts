@@ -59,6 +59,14 @@ test("gives the same bytes whatever was traced before", async () => {
   );
 });
 
+test("stops when the run is cancelled", async () => {
+  const { request, context } = await open(fanOut(2));
+
+  await expect(
+    traceStructure(request, { ...context, signal: AbortSignal.abort(new Error("Cancelled")) }),
+  ).rejects.toThrow("Cancelled");
+});
+
 test("reads only what a search or an import leads to", async () => {
   const bystanders = Array.from({ length: 20 }, (_, id) => [`other${id}.js`, `export function other${id}() {}\n`]);
   const { request, context } = await open({ ...fanOut(2), ...Object.fromEntries(bystanders) });

@@ -92,7 +92,9 @@ function asMember(modules: Modules, from: CodeFile, { name, qualifier = "" }: Re
   if (SELF.has(qualifier) && from.path === target.path) return 1;
   const known = from.names(target.owner);
   const typed = resembles(qualifier, target.owner) || (SELF.has(qualifier) && known);
-  const byReceiver = compound || visible ? 0.35 : 0.2;
+  // Without static types, a file need not import what it is handed, so the variable's name is all there is.
+  const unaided = PACKAGED.has(from.dialect.family ?? "") ? 0.2 : 0.45;
+  const byReceiver = compound || visible ? 0.35 : unaided;
   return Math.min(1, (compound ? 0.4 : 0) + (visible ? 0.15 : 0) + (known ? 0.2 : 0) + (typed ? byReceiver : 0));
 }
 

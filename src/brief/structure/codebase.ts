@@ -60,7 +60,7 @@ export async function openCodebase(
   context: StructureContext,
   effort = 1,
 ): Promise<Codebase> {
-  const { repo, sources, parser } = context;
+  const { repo, sources, parser, signal } = context;
   const commit = commitOf(change, side);
   const memory = remember(memories, sources, (): Memory => {
     return { modules: new Map(), relevance: new Map(), files: new Map(), parsed: new Map(), guessed: new Map() };
@@ -69,6 +69,7 @@ export async function openCodebase(
   let allowance = MAX_PARSED_CHARS * effort;
 
   async function read(path: string, from: Side = side): Promise<CodeFile | undefined> {
+    signal?.throwIfAborted();
     const source = await sources.read(from, path);
     if (typeof source === "string") return undefined;
     const size = source.lines.reduce((sum, line) => sum + line.length + 1, 0);
@@ -81,6 +82,7 @@ export async function openCodebase(
       allowance -= file.size;
       // The model's reply is streaming in beside this work.
       await setImmediate();
+      signal?.throwIfAborted();
       const parse = () => parser.definitions(languageOf(file.path) ?? "", `${file.lines.join("\n")}\n`);
       const parsed = await remember(memory.parsed, file, parse);
       if (parsed) return withAssignedFields(parsed, file.code);
@@ -97,7 +99,10 @@ export async function openCodebase(
   return {
     modules: await remember(memory.modules, commit, () => loadModules(change, side, context)),
     relevance: (path) => remember(memory.relevance, path, () => (sources.withholds(path) ? 0 : relevanceOf(path))),
-    search: (search) => repo.search(commit, search),
+    async search(search) {
+      signal?.throwIfAborted();
+      return repo.search(commit, search);
+    },
     effort,
     sketch,
     read,

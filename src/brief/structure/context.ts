@@ -9,4 +9,6 @@ export interface StructureContext {
   sources: Sources;
   parser: Parser;
   prompts: Prompts;
+  /** Ends a trace at its next read, parse or search. */
+  signal?: AbortSignal;
 }

@@ -4,7 +4,7 @@ import { isTestPath } from "../../core/paths.js";
 import { originalOf } from "./aliases.js";
 import { bindingOf, importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
-import { definitionLines, type Lead } from "./lead.js";
+import { definitionLines, type Lead, titleLine } from "./lead.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
 import { declarationOn, fieldAssignedOn } from "./outline.js";
@@ -156,7 +156,7 @@ function bind(codebase: Codebase, uses: Use[], declarations: Declarations, menti
         file,
         relation: "definition",
         name,
-        line: definition.line,
+        line: titleLine(file, definition),
         lines: definitionLines(file, definition),
         weight: weight * novelty * KIND_WEIGHTS[definition.kind] * (rank / top) * 0.8 ** place,
         certainty,

@@ -7,7 +7,7 @@ import { type Codebase, type CodeFile, isImportLine } from "./codebase.js";
 import { mayDeclare } from "./definitions.js";
 import { kinshipOf } from "./kinship.js";
 import { familyOf } from "./languages.js";
-import { definitionLines, type Lead, span, useLines } from "./lead.js";
+import { definitionLines, type Lead, span, titleLine, useLines } from "./lead.js";
 import { isCompound, referencesTo } from "./lexer.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { moduleNameOf, nearness, packageOf } from "./modules.js";
@@ -147,7 +147,7 @@ async function dependentsIn(
       file,
       relation: "implementation",
       name,
-      line: other.line,
+      line: titleLine(file, other),
       lines: definitionLines(file, other),
       weight: subject.kin * rank,
       certainty,

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { roleOfPath } from "../../core/paths.js";
 import type { Match } from "../../core/repo.js";
 import { type Codebase, isImportLine } from "./codebase.js";
 import { dialectOf } from "./languages.js";
@@ -21,7 +22,7 @@ const MAX_FILES = 12;
 const MAX_FILES_A_WORD = 3;
 /** A word that more files hold says nothing about any of them. */
 const MAX_SPREAD = 12;
-const OPENING_LINES = 15;
+const OPENING_LINES = 25;
 /** The certainty of a likeness that is no dependency. */
 const BY_CHANCE = 0.45;
 
@@ -67,7 +68,7 @@ export async function findEchoes(
       {
         file,
         relation: "mention",
-        name: word,
+        name: word.replace(/["']/g, ""),
         line,
         lines: useLines(file, [], line, 1),
         weight: weight / certainty,
@@ -81,16 +82,17 @@ export async function findEchoes(
 /** The files that changed lines name by their path, as a workflow does its script. */
 export async function findNamedFiles(codebase: Codebase, echoes: Echo[]): Promise<Lead[]> {
   const named = echoes.flatMap((echo) => {
-    const paths = /\.\w+$/.test(echo.word) ? codebase.modules.named(echo.origin, echo.word) : [];
+    const names = /\w\.\w+$/.test(echo.word)
+      ? [echo.word]
+      : ["action.yml", "action.yaml"].map((file) => `${echo.word}/${file}`);
+    const paths = names.flatMap((name) => codebase.modules.named(echo.origin, name));
     const [path] = paths;
     const clear = paths.length === 1 || posix.dirname(path ?? "") === posix.dirname(echo.origin);
     return path !== undefined && clear && path !== echo.origin ? [{ ...echo, path }] : [];
   });
   const leads: Lead[] = [];
-  for (const { word, weight, origin, path } of best(
-    named,
-    MAX_FILES,
-    (echo) => echo.weight * codebase.relevance(echo.path),
+  for (const { word, weight, origin, path } of best(named, MAX_FILES, (echo) =>
+    roleOfPath(echo.path) === "manifest" ? 0 : echo.weight * codebase.relevance(echo.path),
   )) {
     const file = await codebase.read(path);
     const lines = file ? span(1, file.lines.length).filter((line) => /^\s*[^\s#]/.test(file.code[line - 1] ?? "")) : [];

@@ -4,7 +4,7 @@ import { prompt } from "../../core/prompts.js";
 import { type CodeFile, isImportLine, openCodebase } from "./codebase.js";
 import type { StructureContext } from "./context.js";
 import { mayDeclare } from "./definitions.js";
-import { definitionLines, useLines } from "./lead.js";
+import { definitionLines, titleLine, useLines } from "./lead.js";
 import { hasWord, wordsOf } from "./lexer.js";
 import { findMentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
@@ -51,7 +51,8 @@ export async function findSymbol(
   for (const { file, definition } of best(declared, declared.length, (found) =>
     owner !== undefined && found.definition.owner === owner ? 2 : 1,
   )) {
-    const lines = page.fullness() < DEFINITIONS_SHARE ? definitionLines(file, definition) : [definition.line];
+    const lines =
+      page.fullness() < DEFINITIONS_SHARE ? definitionLines(file, definition) : [titleLine(file, definition)];
     page.add({ file, relation: "definition", name: titleOf(definition), lines });
   }
   for (const [file, definitions] of outlines) {
@@ -61,7 +62,7 @@ export async function findSymbol(
       .filter((line) => hasWord(file.lines[line - 1] ?? "", name) && !isImportLine(file, line))
       // A name that the code lacks is in a string, where it may be a use, or else in a comment.
       .filter((line) => [name, '"'].some((text) => file.code[line - 1]?.includes(text)))
-      .filter((line) => !definitions.some((found) => found.name === name && found.line === line));
+      .filter((line) => !definitions.some((found) => found.name === name && titleLine(file, found) === line));
     const lines = new Set(uses.slice(0, MAX.usesAFile).flatMap((line) => useLines(file, definitions, line, 0)));
     const fits = page.add({ file, relation: "caller", name, lines: [...lines] });
     complete &&= fits && uses.length <= MAX.usesAFile;

@@ -41,6 +41,11 @@ export function span(from: number, to: number): number[] {
   return Array.from({ length: Math.max(0, to - from + 1) }, (_, offset) => from + offset);
 }
 
+/** The line that has a definition's name, below any annotations. */
+export function titleLine({ code }: CodeFile, { name, line, bodyLine }: Definition): number {
+  return span(line, bodyLine).find((at) => code[at - 1]?.includes(name)) ?? line;
+}
+
 /** A definition with the end of its comment. Of a long one, the start. */
 export function definitionLines({ lines, code }: CodeFile, { kind, line, endLine }: Definition): number[] {
   const describes = (at: number): boolean =>
@@ -59,6 +64,6 @@ export function useLines(file: CodeFile, definitions: readonly Definition[], lin
   const outer = enclosing(definitions, line);
   const from = Math.max(outer?.line ?? 1, line - reach);
   const to = Math.min(outer?.endLine ?? file.lines.length, line + reach * 2);
-  const title = outer && span(outer.line, outer.bodyLine).find((at) => file.code[at - 1]?.includes(outer.name));
+  const title = outer && titleLine(file, outer);
   return [...(title !== undefined && title < from ? [title] : []), ...span(from, to)];
 }

@@ -1,5 +1,6 @@
+import { importOf } from "./binding.js";
 import type { Codebase } from "./codebase.js";
-import { findDefinitions } from "./definitions.js";
+import { findDefinitions, mayDeclare } from "./definitions.js";
 import { findDependents } from "./dependents.js";
 import { type Echo, findEchoes, findNamedFiles } from "./echoes.js";
 import { findImporters } from "./importers.js";
@@ -37,9 +38,12 @@ export async function findLeads(codebase: Codebase, edits: Edit[]): Promise<Lead
 
 /** The other users of a rarely used name are the sibling paths, which a change should often have followed. */
 function siblingsOf(uses: Use[], everywhere: Mentions): Echo[] {
-  return uses.flatMap(({ reference: { name, member, called }, weight, origin }): Echo[] => {
+  return uses.flatMap(({ from, reference, weight, origin }): Echo[] => {
+    const { name, member, called } = reference;
     const mayBeLocal = !member && !called && !/^[A-Z]/.test(name);
     if (mayBeLocal || weight <= SIBLINGS.leastUse || !isCompound(name) || !everywhere.has(name)) return [];
-    return [{ word: name, weight: weight * SIBLINGS.weight, origin, kind: "name" }];
+    const builtIn =
+      !member && !importOf(from, reference) && !everywhere.get(name)?.some(({ text }) => mayDeclare(text, name));
+    return builtIn ? [] : [{ word: name, weight: weight * SIBLINGS.weight, origin, kind: "name" }];
   });
 }

@@ -101,7 +101,7 @@ export function keysOn(line: string, dialect: Dialect): string[] {
   if (dialect.bareKeys) {
     const setting = text.replace(/(?:^|\s)#.*/, "");
     const dependency = /^\W*([a-z][\w./-]*\w)["']?[\s:=<>~]+["'^~v]*\d+\./.exec(setting)?.[1];
-    const words = (setting.match(/\w[\w./-]*\w/g) ?? []).filter(isKey);
+    const words = (setting.match(/(?:(?<=[\s/])\.)?\w[\w./-]*\w/g) ?? []).filter(isKey);
     return dependency === undefined || dependency === "version" ? words : [dependency];
   }
   return [...text.matchAll(/["'`]\W{0,2}(\w[\w./:-]*\w)\W?["'`]|\benv\.([A-Z]\w+)/g)].flatMap(

@@ -53,6 +53,8 @@ export interface Modules {
   importedBy(file: Importer): ReadonlySet<string>;
   /** The files in the same package or folder. */
   beside(path: string): readonly string[];
+  /** Whether a variable is named after a file in the same language, as `gateway` is after `payment_gateway.py`. */
+  hasNamesake(from: string, variable: string): boolean;
   /** The files whose path ends with this one, nearest first. */
   named(from: string, path: string): string[];
 }
@@ -67,10 +69,12 @@ export function indexModules(
 ): Modules {
   const byName = new Map<string, string[]>();
   const byPackage = new Map<string, string[]>();
+  const byLastWord = new Map<string, string[]>();
   const byFileName = new Map<string, string[]>();
   for (const path of paths) {
     append(byName, moduleNameOf(path), path);
     append(byPackage, packageOf(path), path);
+    append(byLastWord, lastWordOf(stemOf(path)), path);
     append(byFileName, posix.basename(path), path);
   }
 
@@ -166,12 +170,19 @@ export function indexModules(
         file,
         () => new Set(file.imports.flatMap(({ specifier }) => resolveOnce(file.path, specifier))),
       ),
+    hasNamesake: (from, variable) =>
+      variable.length > 3 &&
+      (byLastWord.get(lastWordOf(variable)) ?? []).some((path) => familyOf(path) === familyOf(from)),
     beside: (path) => byPackage.get(packageOf(path)) ?? [],
     named: (from, path) =>
       (byFileName.get(posix.basename(path)) ?? [])
         .filter((known) => `/${known}`.endsWith(`/${path}`))
         .sort((a, b) => nearness(from, b) - nearness(from, a)),
   };
+}
+
+function lastWordOf(name: string): string {
+  return (name.match(/[A-Z]?[a-z]+/g)?.at(-1) ?? name).toLowerCase();
 }
 
 function sharedEnd(a: readonly string[], b: readonly string[]): number {

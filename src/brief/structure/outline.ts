@@ -50,6 +50,12 @@ export function declarationOn(code: string): Declaration | undefined {
   return undefined;
 }
 
+/** Go lists the methods of an interface and the fields of a struct with no keyword or punctuation to mark them. */
+function bareMemberOn(code: string): Declaration | undefined {
+  const [, name, call] = /^\t(\w+)(?:(\()| +[\w*[\].]+(?:\s*")?\s*$)/.exec(code) ?? [];
+  return name === undefined || isKeyword(name) ? undefined : { name, kind: call ? "function" : "value" };
+}
+
 export function fieldAssignedOn(code: string): string | undefined {
   return ASSIGNED_FIELD.exec(code)?.[1];
 }
@@ -64,11 +70,12 @@ export function outlineByText(code: readonly string[]): Definition[] {
   const definitions: Definition[] = [];
   let types: Definition[] = [];
   for (let line = 1; line <= code.length; line++) {
-    const declaration = declarationOn(code[line - 1] ?? "");
+    const text = code[line - 1] ?? "";
+    types = types.filter((type) => type.endLine >= line);
+    const declaration = (types.length > 0 ? bareMemberOn(text) : undefined) ?? declarationOn(text);
     if (declaration === undefined) continue;
     const bodyLine = signatureEnd(code, line);
     const endLine = blockEnd(code, line, bodyLine);
-    types = types.filter((type) => type.endLine >= line);
     const definition = { ...declaration, owner: declaration.owner ?? types.at(-1)?.name, line, bodyLine, endLine };
     definitions.push(definition);
     if (declaration.kind === "type") types.push(definition);

@@ -10,6 +10,7 @@ interface Sheet {
   file: CodeFile;
   reasons: Set<string>;
   lines: Set<number>;
+  text: string;
 }
 
 type Visible = ReadonlyMap<string, ReadonlySet<number>>;
@@ -51,44 +52,56 @@ export class Page {
   }
 
   costOf(entry: Entry): number {
-    const { file } = entry;
-    const sheet = this.sheets.get(file.path);
-    const reason = this.reasonFor(entry);
-    const heading = sheet ? "" : `${headingOf(file, [])}\n`;
-    const rows = this.freshLines(entry).map((line) => `${rowOf(file, line)}\n`);
-    return Buffer.byteLength(heading + (sheet?.reasons.has(reason) ? "" : `${reason}; `) + rows.join(""));
+    return this.sizeOf(this.sheetWith(entry)) - this.sizeOf(this.sheets.get(entry.file.path));
   }
 
   /** False when there is no room for it. */
   add(entry: Entry): boolean {
+    if (this.freshLines(entry).length === 0) return true;
     const cost = this.costOf(entry);
-    const lines = this.freshLines(entry);
-    if (lines.length === 0) return true;
     if (this.used + cost > this.capacity) return false;
     this.used += cost;
-    const { file } = entry;
-    const sheet = remember(this.sheets, file.path, () => ({
-      file,
-      reasons: new Set<string>(),
-      lines: new Set<number>(),
-    }));
-    sheet.reasons.add(this.reasonFor(entry));
-    for (const line of lines) sheet.lines.add(line);
+    this.sheets.set(entry.file.path, this.sheetWith(entry));
     return true;
   }
 
   text(): string {
-    return [...this.sheets.values()]
-      .flatMap(({ file, reasons, lines }) => [
-        headingOf(file, [...reasons]),
-        ...[...lines].sort((a, b) => a - b).map((line) => rowOf(file, line)),
-      ])
-      .join("\n");
+    return [...this.sheets.values()].map(({ text }) => text).join("\n");
+  }
+
+  private sizeOf(sheet: Sheet | undefined): number {
+    return sheet ? Buffer.byteLength(sheet.text) + 1 : 0;
+  }
+
+  private sheetWith(entry: Entry): Sheet {
+    const { file } = entry;
+    const sheet = this.sheets.get(file.path);
+    const reasons = new Set([...(sheet?.reasons ?? []), this.reasonFor(entry)]);
+    const lines = [...(sheet?.lines ?? []), ...this.freshLines(entry)].sort((a, b) => a - b);
+    const rows = lines.flatMap((line, index) => [
+      ...this.gapBetween(file, lines[index - 1] ?? line, line),
+      `${line}|${oneLine(file.lines[line - 1] ?? "")}`,
+    ]);
+    const heading = `--- ${pathLabel(file.path)} (${[...reasons].join("; ")})`;
+    return { file, reasons, lines: new Set(lines), text: [heading, ...rows].join("\n") };
+  }
+
+  /** Unmarked, the lines on either side of a gap would read as code that doesn't exist. */
+  private gapBetween({ path, lines }: CodeFile, before: number, after: number): string[] {
+    let gap: string | undefined;
+    for (let line = before + 1; line < after && gap !== "gap"; line++) {
+      if (/\S/.test(lines[line - 1] ?? "")) gap = this.visible.get(path)?.has(line) ? "gap-in-diff" : "gap";
+    }
+    return gap === undefined ? [] : [this.say(gap)];
   }
 
   private reasonFor({ relation, name }: Entry): string {
-    return remember(this.labels, `${relation} ${name}`, () =>
-      prompt(this.prompts, `structure#${relation}`, { name: pathLabel(name) }),
+    return this.say(relation, name);
+  }
+
+  private say(section: string, name = ""): string {
+    return remember(this.labels, `${section} ${name}`, () =>
+      prompt(this.prompts, `structure#${section}`, { name: pathLabel(name) }),
     );
   }
 
@@ -96,14 +109,6 @@ export class Page {
     const seen = [this.visible.get(file.path), this.sheets.get(file.path)?.lines];
     return lines.filter((line) => /\S/.test(file.lines[line - 1] ?? "") && !seen.some((set) => set?.has(line)));
   }
-}
-
-function headingOf({ path }: CodeFile, reasons: string[]): string {
-  return `--- ${pathLabel(path)} (${reasons.join("; ")})`;
-}
-
-function rowOf({ lines }: CodeFile, line: number): string {
-  return `${line}|${oneLine(lines[line - 1] ?? "")}`;
 }
 
 /** Text that broke out of its row could pose as a heading of ours. */

@@ -5,10 +5,10 @@ import { best, combined, groupBy } from "./ranking.js";
 /** Every token is billed, so the score that an excerpt needs rises from `floor` by `rise` as the budget fills. */
 const BAR = { floor: 0.15, rise: 0.3 };
 /** A long excerpt has to earn its length. One of `usualBytes` is taken at its score. */
-const LENGTH = { usualBytes: 500, power: 0.25 };
+const LENGTH = { usualBytes: 500, power: 0.18 };
 /** What is left of a score for each excerpt already taken from the same file, for the same name, or of the same sort. */
-const REPEAT = { file: 0.8, reason: 0.7, relation: 0.975 };
-const POINTERS = { count: 20, floor: 0.1 };
+const REPEAT = { file: 0.87, reason: 0.7, relation: 0.975 };
+const GLIMPSES = { count: 14, floor: 0.115, lines: 5 };
 const MAX_CANDIDATES = 300;
 
 interface Candidate {
@@ -18,7 +18,7 @@ interface Candidate {
   merit: number;
 }
 
-/** Puts the best leads on the page in full, then one line each for the next best files. */
+/** Puts the best leads on the page in full, then a few lines from each of the next best files. */
 export function select(leads: readonly Lead[], page: Page): void {
   const strength = ({ weight, certainty }: Lead): number => weight * certainty ** 1.25;
   const places = groupBy(leads, ({ file, line }) => `${line} ${file.path}`);
@@ -43,15 +43,19 @@ export function select(leads: readonly Lead[], page: Page): void {
     else for (const other of waiting) other.merit *= discount(next.lead, other.lead);
   }
 
-  const unseen = groupBy(
-    [...passed, ...waiting].filter(({ lead }) => !page.has(lead.file.path)),
-    ({ lead }) => lead.file.path,
-  );
+  const rest = [...passed, ...waiting].filter(({ lead }) => lead.relation !== "indirect" && !page.has(lead.file.path));
+  const unseen = groupBy(rest, ({ lead }) => lead.file.path);
   const worth = (group: Candidate[]): number => combined(group.map(({ score, merit }) => Math.sqrt(score * merit)));
-  for (const group of best(unseen.values(), POINTERS.count, worth)) {
-    const [{ lead }] = group as [Candidate];
-    if (worth(group) >= POINTERS.floor) page.add({ ...lead, lines: [lead.line] });
+  for (const group of best(unseen.values(), GLIMPSES.count, worth)) {
+    const [top] = best(group, 1, ({ score }) => score);
+    if (top && worth(group) >= GLIMPSES.floor) page.add({ ...top.lead, lines: glimpseOf(top.lead) });
   }
+}
+
+/** A use speaks for itself, whereas a signature says little without the start of its body. */
+function glimpseOf({ relation, line, lines }: Lead): number[] {
+  const isDefinition = relation === "definition" || relation === "implementation" || relation === "named";
+  return isDefinition ? lines.filter((other) => other >= line).slice(0, GLIMPSES.lines) : [line];
 }
 
 function discount(taken: Lead, other: Lead): number {

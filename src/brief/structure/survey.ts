@@ -56,7 +56,13 @@ function namesToFind({ modules, effort }: Codebase, uses: Use[]): Record<"wide" 
     // Where a package says which files may declare a name, a wide search adds only its other uses.
     const placed = !explicitImports && (statement !== undefined || (!member && family === "go"));
     const gain = weight * (foreign || placed ? 0.5 : 1);
-    if ((isCompound(name) || mayBePassedOn) && gain >= LEAST_WIDE_WEIGHT) wide.add(name, gain);
+    const handed =
+      called &&
+      !statement &&
+      family !== "go" &&
+      family !== "java" &&
+      modules.hasNamesake(from.path, reference.qualifier ?? "");
+    if ((isCompound(name) || mayBePassedOn || handed) && gain >= LEAST_WIDE_WEIGHT) wide.add(name, gain);
     if (!foreign) near.add(name, weight * (statement || isCompound(name) ? 1 : 0.7));
   }
   return { wide: wide.top(MAX.wideNames * effort), near: near.top(MAX.nearNames * effort) };

@@ -71,8 +71,10 @@ export async function readEdit(codebase: Codebase, changed: ChangedFile): Promis
     symbols.push({ file: head, definition, edit: old ? "signature" : isNew ? "added" : "body", at: lines, before });
   }
   const isRemoved = new Set(removed);
+  // An annotation can't tell one definition from another.
+  const moved = new Set(added.map((line) => head?.code[line - 1]?.trim()).filter((code) => !code?.startsWith("@")));
   for (const definition of lost) {
-    if (!base || !isRemoved.has(definition.line)) continue;
+    if (!base || !isRemoved.has(definition.line) || moved.has(base.code[definition.line - 1]?.trim())) continue;
     symbols.push({ file: base, definition, edit: "removed", at: [], before: signatureOf(base, definition) });
   }
   return { changed, head, base, definitions, added, removed, symbols };

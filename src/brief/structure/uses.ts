@@ -1,6 +1,6 @@
 import { REDACTED } from "../../core/secrets.js";
 import { type CodeFile, isImportLine } from "./codebase.js";
-import { span } from "./lead.js";
+import { span, titleLine } from "./lead.js";
 import { keysOn, type Reference, referencesOn } from "./lexer.js";
 import { combined, remember } from "./ranking.js";
 import type { Edit } from "./symbols.js";
@@ -14,24 +14,33 @@ export interface Use {
   origin: string;
 }
 
-const WEIGHTS = { added: 0.8, removed: 0.55, nearby: 0.35, notCalled: 0.7 };
+const WEIGHTS = { added: 0.9, removed: 0.6, header: 0.75, close: 0.55, nearby: 0.33, notCalled: 0.6 };
 /** How far from a changed line the rest of its function still counts. */
-const NEARBY_LINES = 25;
+const REACH = { close: 4, nearby: 25 };
 const REPLACED_CHARS = { least: 24, most: 140 };
 
-/** The names on a file's changed lines and, for less, in the rest of the functions around them. */
-export function usesOf({ changed, head, base, added, removed, symbols }: Edit): Use[] {
-  const around = symbols.flatMap(({ definition: { kind, line, endLine }, at, edit }) =>
-    kind === "type" || edit === "added"
-      ? []
-      : at.flatMap((center) => span(Math.max(line, center - NEARBY_LINES), Math.min(endLine, center + NEARBY_LINES))),
-  );
-  const isAdded = new Set(added);
-  const nearby = [...new Set(around)].filter((line) => !isAdded.has(line));
+/** The names on a file's changed lines and, for less, in the rest of their functions and the headers of their types. */
+export function usesOf({ changed, head, base, added, removed, definitions, symbols }: Edit): Use[] {
+  const counted = new Set(added);
+  const within = (reach: number): number[] => {
+    const around = symbols
+      .filter(({ definition, edit }) => definition.kind !== "type" && edit !== "added")
+      .flatMap(({ definition: { line, endLine }, at }) =>
+        at.flatMap((edited) => span(Math.max(line, edited - reach), Math.min(endLine, edited + reach))),
+      );
+    const fresh = [...new Set(around)].filter((line) => !counted.has(line));
+    for (const line of fresh) counted.add(line);
+    return fresh;
+  };
+  const owners = new Set(symbols.map(({ definition }) => definition.owner));
+  const types = definitions.filter(({ kind, name }) => kind === "type" && owners.has(name));
+  const headers = head ? types.flatMap((type) => span(titleLine(head, type), type.bodyLine)) : [];
   return usesOn(changed.path, [
     [head, added, WEIGHTS.added],
     [base, removed, WEIGHTS.removed],
-    [head, nearby, WEIGHTS.nearby],
+    [head, within(REACH.close), WEIGHTS.close],
+    [head, within(REACH.nearby), WEIGHTS.nearby],
+    [head, headers, WEIGHTS.header],
   ]);
 }
 
@@ -53,12 +62,17 @@ export function usesOn(origin: string, stretches: [CodeFile | undefined, number[
 }
 
 /** The strings on a file's changed lines that other files may have to spell alike. */
-export function keysOf({ head, base, added, removed }: Edit): string[] {
+export function keysOf({ changed, head, base, added, removed }: Edit): string[] {
   const on = (file: CodeFile | undefined, lines: number[]): string[] =>
     lines.flatMap((line) =>
       file && !isImportLine(file, line) ? keysOn(file.lines[line - 1] ?? "", file.dialect) : [],
     );
-  return [...new Set([...on(base, removed), ...on(head, added)])];
+  // In configuration, a changed value is usually handed to a script or an action that a line close by names.
+  const close = head?.dialect.bareKeys
+    ? changed.hunks.flatMap(({ lines }) => lines.flatMap((line) => line.head ?? []))
+    : [];
+  const paths = added.length + removed.length > 0 ? on(head, close).filter((key) => key.includes("/")) : [];
+  return [...new Set([...on(base, removed), ...on(head, added), ...paths])];
 }
 
 /** The removed lines that are too particular to recur by chance, longest first, from their first word to their last. */
