@@ -1,7 +1,7 @@
 import { type Caller, totalUsage } from "../core/caller.js";
 import type { Engine } from "../core/engine.js";
 import { UserError } from "../core/errors.js";
-import { RECEIPT_VERSION, type Receipt } from "../core/receipt.js";
+import type { Receipt } from "../core/receipt.js";
 import { upsertSummary } from "../publish/summary.js";
 import { dollars } from "../render/wording.js";
 import { ASK, allowanceOf, MAX_GRANTS, outdatedHead, type Situation } from "./allowance.js";
@@ -9,7 +9,7 @@ import { targetOf } from "./conversation.js";
 import type { Host } from "./host.js";
 import type { Grant } from "./orders.js";
 import { holding, settled } from "./spend.js";
-import { composed, receiptIn, underWay } from "./summary-comment.js";
+import { blank, composed, receiptIn, underWay } from "./summary-comment.js";
 
 /** One run's share of what a pull request may cost. */
 export interface Account {
@@ -110,11 +110,4 @@ export function hasMovedOn({ github }: Host, { pull }: Pick<Situation, "pull">):
 /** A caller's ceiling is fixed, so lowering it takes another caller behind the same engine. */
 function forwarding(to: () => Caller): Caller {
   return { call: (...args) => to().call(...args), spent: () => to().spent(), notes: () => to().notes() };
-}
-
-/** It vouches for nothing, since no review has an empty policy. */
-function blank(head: string): Receipt {
-  const overview = { intent: "", questions: [], missingTests: [], strengths: [] };
-  const books = { spend: {}, granted: [] };
-  return { version: RECEIPT_VERSION, policy: "", change: "", head, complete: false, findings: [], overview, ...books };
 }

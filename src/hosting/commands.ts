@@ -15,7 +15,7 @@ const MAX_REASON = 500;
 /** Four spaces would make the line code. */
 const COMMAND = /^ {0,3}\/review-loop(?![\w/.-]):?/im;
 /** An example or a template's hint is no command. Nor is a quotation, whose lines start with `>`. */
-const INERT = /^ {0,3}(`{3,}(?![^\n]*`)|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
+const INERT = /^ {0,3}(`{3,}(?!`)(?![^\n]*`)|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm;
 /** With whatever came along when it was copied. */
 const HEX_WORD = /^[`#(]*([0-9a-f]{7,64})[`):,.]*(?: [-–—:])?(?: |$)/i;
 

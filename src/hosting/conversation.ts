@@ -11,7 +11,7 @@ import { receiptIn } from "./summary-comment.js";
 
 /** What a pull request's comments hold for this job. */
 export interface Conversation {
-  /** Only ever a trusted one. */
+  /** As far as it can be trusted. */
   receipt?: Receipt;
   /** Undefined when they could not all be read, which is not the same as there being none. */
   orders?: Orders;
@@ -37,9 +37,9 @@ export async function readConversation(github: GitHub, pull: Pull, settings: Set
     const [self, comments] = await Promise.all([github.people.self(), github.comments.list(pull.number)]);
     const summary = findSummary(comments, self, target);
     conversation.receipt = receiptIn(summary);
-    if (summary && !conversation.receipt) {
+    if (summary && (summary.distrust || !conversation.receipt)) {
       const why = summary.distrust ?? "The summary's receipt is damaged or from a newer version.";
-      conversation.notes.push(`${why} No earlier review counts.`);
+      conversation.notes.push(`${why} No file counts as reviewed.`);
     }
 
     unread = "New commands don't count in this run.";

@@ -92,7 +92,7 @@ async function attempt(visit: Visit, reviewed: Reviewed, known: Receipt | undefi
     flags.contested = account.charged() && heldIn(apartFrom(books.spend, host.run)) > 0;
     options = { ...options, threads, totalSpentUsd: totalOf(books.spend) };
     // The pull request's own job must still find its head covered after the queue's has written.
-    const kept = queued && theirs?.policy ? alongside(theirs, ours) : ours;
+    const kept = queued && theirs?.policy === ours.policy ? alongside(theirs, ours) : ours;
     const result = content(reviewed.review, { ...kept, ...books });
     written = result.text;
     return result;

@@ -1,5 +1,5 @@
 import { readReceipt } from "../core/markers.js";
-import type { Receipt } from "../core/receipt.js";
+import { RECEIPT_VERSION, type Receipt } from "../core/receipt.js";
 import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import type { Summary } from "../publish/summary.js";
@@ -21,8 +21,22 @@ export interface Content {
   receipt: string;
 }
 
+/** It vouches for nothing, since no review has an empty policy. */
+export function blank(head: string): Receipt {
+  const overview = { intent: "", questions: [], missingTests: [], strengths: [] };
+  const books = { spend: {}, granted: [] };
+  return { version: RECEIPT_VERSION, policy: "", change: "", head, complete: false, findings: [], overview, ...books };
+}
+
+/** As much of a summary's receipt as can be trusted. */
 export function receiptIn(summary: Summary | undefined): Receipt | undefined {
-  return summary?.receipt === undefined ? undefined : decodeReceipt(summary.receipt);
+  if (summary?.receipt !== undefined) return decodeReceipt(summary.receipt);
+  if (!summary || summary.comment.lastEditor !== undefined) return undefined;
+  // An outage hid the editor. It must not wipe out blockers and spend, and keeping those lets nothing pass.
+  const unproven = decodeReceipt(readReceipt(summary.comment.body) ?? "");
+  if (!unproven) return undefined;
+  const { head, findings, spend, granted } = unproven;
+  return { ...blank(head), findings: findings.filter(({ status }) => status === "verified"), spend, granted };
 }
 
 /** Without its markers. */

@@ -1,0 +1,56 @@
+import { expect, onTestFinished, test } from "vitest";
+import { runAction, runCli } from "../support/bundle.js";
+import { startMessagesServer } from "../support/messages-server.js";
+import { tempFolder } from "../support/repo.js";
+import { P0, raising, world } from "./world.js";
+
+async function terminal() {
+  const w = await world({ enterprise: true, start: runAction });
+  const model = await startMessagesServer();
+  onTestFinished(model.close);
+  const GITHUB_TOKEN = w.github.token({ login: "maintainer" });
+  async function run(args: string[], cwd: string, env = {}) {
+    model.reset(raising(P0));
+    const result = await runCli(args, { cwd, env: { ...model.env, GITHUB_TOKEN, ...env } });
+    return { ...result, calls: model.requests.length };
+  }
+  return { w, run };
+}
+
+test("--pr NUMBER finds the repository from origin, posts only with --post, and pays once", async () => {
+  const { w, run } = await terminal();
+  const cwd = w.github.checkout().root;
+  const quiet = await run(["--pr", "1"], cwd);
+  expect([quiet.code, quiet.calls > 0], quiet.stderr).toEqual([1, true]);
+  expect(quiet.stdout).toContain("Nothing was posted");
+  expect(w.github.requests.filter(({ write }) => write)).toEqual([]);
+
+  const posted = await run(["--pr", "#1", "--post", "--upload-sarif"], cwd);
+  expect([posted.code, posted.calls]).toEqual([1, 0]);
+  expect([w.summaryComment()?.author, w.pull.threads.length]).toEqual(["maintainer", 1]);
+  expect(w.github.state.analyses).toHaveLength(1);
+});
+
+test("--pr URL needs no checkout, and honours a trusted job's receipt and a dismissal", async () => {
+  const { w, run } = await terminal();
+  await w.run(w.pullEvent(), { script: raising(P0) });
+  w.say("maintainer", "/review-loop dismiss intended", w.pull.threads[0]);
+  const args = ["--pr", `${w.github.state.url}/pull/1/files`, "--receipt-author", "github-actions[bot]"];
+  const { code, calls, stdout } = await run([...args, "--format", "json"], tempFolder());
+  expect([code, calls]).toEqual([0, 0]);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ status: "dismissed" }]);
+});
+
+test("a missing token, repository or pull request is a usage error with its remedy", async () => {
+  const { w, run } = await terminal();
+  const results = await Promise.all([
+    run(["--pr", "1"], w.repo.root, { GITHUB_TOKEN: "" }),
+    run(["--pr", "1"], w.repo.root),
+    run(["--pr", "9"], w.repo.root, w.github.env),
+  ]);
+  expect(results).toMatchObject([
+    { code: 2, stderr: expect.stringContaining("Set GITHUB_TOKEN") },
+    { code: 2, stderr: expect.stringContaining("Give the whole address") },
+    { code: 2, stderr: expect.stringContaining("Could not read pull request #9") },
+  ]);
+});
