@@ -79,6 +79,12 @@ describe("quotes", () => {
 });
 
 describe("the burden of proof", () => {
+  it("extends to a suggestion, which the verifier sees and can strike", async () => {
+    const result = await judged({ ...EVAL, suggestion: "  exec(id);" }, verdict("verified", { badSuggestion: true }));
+    expect(result.first("verify:").question).toContain("3|  exec(id);");
+    expect([result.verdict, result.findings[0].suggestion]).toEqual(["blocked", undefined]);
+  });
+
   const invented = [{ path: "app.js", line: 1, quote: "sanitise(id);" }];
   it.each([
     ["a P0 rejected with cited code", {}, verdict("rejected"), { status: "rejected" }],

@@ -2,7 +2,7 @@ import { ground, sift } from "../core/evidence.js";
 import { atLeast, type Claim, type Evidence } from "../core/finding.js";
 import { placeOf } from "../core/ledger.js";
 import { prompt } from "../core/prompts.js";
-import { bullets, clip, pathLabel } from "./quoting.js";
+import { bullets, clip, numberedFrom, pathLabel } from "./quoting.js";
 import { consult, type Session, type StepRecord, type View } from "./session.js";
 import type { ResultTool } from "./tool.js";
 
@@ -11,6 +11,16 @@ export interface RawClaim {
   lane: string;
   /** Whether its first quote exists. If so, the claim has been moved to the quote's true line. */
   grounded: boolean;
+}
+
+/** Quotes with their own lines and indentation, for a step that must copy or edit them. */
+export function exhibits(evidence: readonly Evidence[]): string {
+  return evidence
+    .map(
+      ({ path, side, line, quote }) =>
+        `${pathLabel(path)} (${side}):\n${numberedFrom(line, clip(quote, 1500).split("\n"))}`,
+    )
+    .join("\n");
 }
 
 export function citation({ path, side, line, quote }: Evidence): string {

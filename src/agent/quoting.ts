@@ -26,8 +26,9 @@ export function bullets(items: readonly string[]): string {
 /** Lines `from` to `to` of a file, each behind its number. */
 export function numbered(lines: readonly string[], from: number, to: number): string {
   const start = Math.max(1, from);
-  return lines
-    .slice(start - 1, to)
-    .map((text, index) => `${start + index}|${clip(text, 2000)}`)
-    .join("\n");
+  return numberedFrom(start, lines.slice(start - 1, to));
+}
+
+export function numberedFrom(start: number, lines: readonly string[]): string {
+  return lines.map((text, index) => `${start + index}|${clip(text, 2000)}`).join("\n");
 }

@@ -24,5 +24,6 @@ export const verdictSchema = z.object({
   priority: z.enum(PRIORITIES).optional(),
   /** Which of several claims about the same lines holds, from 1. */
   claim: z.int().optional(),
+  badSuggestion: z.boolean().optional(),
 });
 export type VerifierAnswer = z.infer<typeof verdictSchema>;

@@ -1,11 +1,11 @@
 import type { Session } from "../agent/session.js";
+import { breakage } from "../core/breakage.js";
 import { UserError } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
-import { findingId } from "../core/finding-id.js";
 import type { ObjectId, TreeEntry } from "../core/repo.js";
 import { mask } from "../core/secrets.js";
 import { closest } from "../core/suggest.js";
-import { decodeText, splitLines } from "../core/text.js";
+import { decodeText } from "../core/text.js";
 import { FileError } from "../core/yaml.js";
 import { type Lane, readLane, slug } from "./lane.js";
 
@@ -53,7 +53,9 @@ export async function loadCatalogue(session: Session): Promise<Catalogue> {
   const after = touched.length > 0 ? (await teamLanes(session, change.head)).broken : [];
   return {
     lanes,
-    findings: after.filter(({ path }) => touched.some((file) => file.path === path)).map(breakage),
+    findings: after
+      .filter(({ path }) => touched.some((file) => file.path === path))
+      .map(({ path, text, error }) => breakage("lane-file", path, text, error.problems)),
     notes: [
       ...team.empty.map((path) => `${path} asks nothing, so it is not a lane.`),
       ...(touched.length > 0 && !change.paths ? ["This change's lane files take effect once it is merged."] : []),
@@ -98,28 +100,4 @@ function refuseUnknown(wanted: readonly string[], lanes: readonly Lane[]): void 
   throw new UserError(
     `lanes: there is no lane named "${unknown.slice(0, 40)}".${hint} Allowed: ${allowed.join(", ")}.`,
   );
-}
-
-function breakage({ path, text, error }: TeamLanes["broken"][number]): Finding {
-  const line = error.problems[0]?.line ?? 1;
-  const quote = splitLines(text)[line - 1] ?? "";
-  return {
-    id: findingId(path, "head", "lane-file", quote, new Set()),
-    check: "lane-file",
-    lanes: ["checks"],
-    status: "verified",
-    reason: "The lane reader refuses this file.",
-    path,
-    side: "head",
-    line,
-    endLine: line,
-    priority: "P0",
-    category: "correctness",
-    title: "This change breaks a lane file",
-    failurePath: "Each review loads the lanes of the base branch, and stops at one that is not valid.",
-    evidence: [{ path, side: "head", line, quote }],
-    impact: "After the merge, no other change can pass the check until the lane is repaired.",
-    correction: error.message,
-    confidence: "high",
-  };
 }

@@ -13,7 +13,8 @@ export function dispose(entry: Entry, testimony: Testimony, { asTheyAre }: { asT
   if (status === "rejected" && atLeast(entry.priority, "P1") && testimony.evidence.length === 0) {
     return doubted("The verifier disagreed, but cited no code that contradicts it:");
   }
-  if (status !== "verified") return { ...judged, status, evidence };
+  if (status === "rejected") return { ...judged, status, evidence };
+  if (status !== "verified") return { ...judged, status, evidence, priority: testimony.priority ?? judged.priority };
   if (testimony.baseless) return doubted("The verifier agreed, but the code that it quoted does not exist:");
   if (judged.evidence.length === 0) return doubted("The verifier agreed, but the code that the claim quotes is gone:");
 
@@ -22,7 +23,14 @@ export function dispose(entry: Entry, testimony: Testimony, { asTheyAre }: { asT
     return doubted("The verifier agreed, but the claim gives no failure path:");
   }
   const priority: Priority = testimony.priority ?? judged.priority;
-  return { ...judged, status, evidence, priority: aboutUpkeep && atLeast(priority, "P1") ? "P2" : priority };
+  const suggestion = testimony.badSuggestion ? undefined : judged.suggestion;
+  return {
+    ...judged,
+    status,
+    evidence,
+    suggestion,
+    priority: aboutUpkeep && atLeast(priority, "P1") ? "P2" : priority,
+  };
 }
 
 /** Makes the claim that held the one that people read. */

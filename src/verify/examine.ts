@@ -1,5 +1,5 @@
-import { citation } from "../agent/claims.js";
-import { bullets, numbered, pathLabel } from "../agent/quoting.js";
+import { citation, exhibits } from "../agent/claims.js";
+import { bullets, numbered, numberedFrom, pathLabel } from "../agent/quoting.js";
 import { consult, type Session, type StepRecord, type View } from "../agent/session.js";
 import type { VerifierAnswer } from "../core/answers.js";
 import { readCited, sift, spanOf } from "../core/evidence.js";
@@ -45,15 +45,18 @@ export async function examine(
 /** Who raised a claim, and how sure they were, is left out: neither is evidence. */
 export function showClaim({ prompts }: Session, claim: Claim, number: number): string {
   const line = (text: string): string => text.replace(/\s*\n\s*/g, " ");
-  return prompt(prompts, "verify#claim", {
+  const told = prompt(prompts, "verify#claim", {
     number,
     priority: claim.priority,
     category: claim.category,
     title: line(claim.title),
     failurePath: line(claim.failurePath),
     impact: line(claim.impact),
-    evidence: bullets(claim.evidence.map(citation)),
+    evidence: exhibits(claim.evidence),
   });
+  if (claim.suggestion === undefined) return told;
+  const text = numberedFrom(claim.line, claim.suggestion.split("\n"));
+  return `${told}\n${prompt(prompts, "verify#suggestion", { from: claim.line, to: claim.endLine ?? claim.line, text })}`;
 }
 
 /** The code around each quote that the diff doesn't already show, which saves the verifier a turn. */
