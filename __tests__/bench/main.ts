@@ -46,6 +46,14 @@ const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
     print("Generated changes, one ten times the other", { "7,500 lines": small, "75,000 lines": large });
     console.log(`Ten times the change: ${ratios(large, small)}.`);
   },
+  async fix() {
+    const { measureFix } = await import("./fix.js");
+    console.log("\nThe fix loop's own time for one test-first fix, among 1,000 other files");
+    for (const dirty of [false, true]) {
+      const seconds = await measureFix({ files: 1000, dirty });
+      console.log(`${dirty ? "With uncommitted work" : "In a clean tree"}: ${seconds.toFixed(2)} s`);
+    }
+  },
   async help() {
     const times = Array.from({ length: 9 }, () => {
       const started = performance.now();

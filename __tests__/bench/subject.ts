@@ -31,7 +31,7 @@ export function cloned(repository: string, range: string): Subject {
   return { root, base, head };
 }
 
-export function commit(root: string, files: Record<string, string>): string {
+function commit(root: string, files: Record<string, string>): string {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);

@@ -61,7 +61,7 @@ export function resultTools(prompts: Prompts): ResultTools {
 }
 
 /** Every step is offered every tool, because one different tool would lose the whole cached prefix. */
-export function prefixOf(session: Session, blocks: string[]): Prefix {
+function prefixOf(session: Session, blocks: string[]): Prefix {
   const { prompts, tools, results } = session;
   return { system: prompt(prompts, "system"), blocks, tools, results: Object.values(results) };
 }
