@@ -140,10 +140,10 @@ export function readCases(content: string, file: string): Case[] {
     const line = index + 1;
     // The brackets and commas are those of a JSON array with one case a line.
     const row = raw.trim().replace(/,$/, "");
-    if (/^(?:$|#|\/\/|[[\]]$)/.test(row)) continue;
+    if (/^(?:$|#|\/\/|```|[[\]]$)/.test(row)) continue;
     if (!/^\{.*\}$/s.test(row)) {
       const message =
-        "not a whole case; write each as one JSON object on one line, as `jq -c` does, or # for a comment";
+        "not a whole case; put each JSON object on one line (`jq -c .`, or `jq -c .[]` for an array), and # before a comment";
       problems.push({ line, message });
       // The other lines of an indented object would each say the same.
       break;

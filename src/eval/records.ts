@@ -18,6 +18,7 @@ export type Reported = z.infer<typeof reportedSchema>;
 
 /** What a score needs of a complete review. */
 export const reviewedSchema = z.object({
+  model: z.string(),
   findings: z.array(reportedSchema),
   unconfirmed: z.int(),
   costUsd: z.number(),

@@ -58,9 +58,11 @@ function scoreLines({ recall, findings, falseBlocks, cost, time, cases }: Scores
     scored.flatMap((row) => pick(row).map((text) => `${row.id}: ${text}`));
   const named = ({ priority, places, title }: ScoredCase["findings"][number]): string =>
     [priority, ...places.slice(0, 1).map(place), title].join(" ");
+  const models = new Set(scored.map(({ model }) => (model === "none" ? "none (built-in checks only)" : model)));
   const resumed = scored.filter((row) => row.resumed).length;
   return [
     ...table(screen, [
+      ["Model", [...models].join(", ")],
       ["Recall", spell(recall.all)],
       ...SEVERITIES.filter((name) => recall[name].of > 0).map((name) => [`  ${name}`, spell(recall[name])] as const),
       [

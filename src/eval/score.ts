@@ -10,6 +10,7 @@ export interface ScoredCase {
   id: string;
   status: "scored";
   resumed: boolean;
+  model: string;
   clean: boolean;
   blocked: boolean;
   /** `judgements` has one entry for each finding in the same place. */
@@ -121,6 +122,7 @@ function rowOf(outcome: Outcome<Trial>): ScoredCase | UnscoredCase {
     id,
     status: "scored",
     resumed,
+    model: reviewed.model,
     clean,
     blocked: reviewed.findings.some(({ blocks }) => blocks),
     defects: labelled.defects.map(({ path, line, endLine, severity, description }, index) => {

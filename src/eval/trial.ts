@@ -55,7 +55,7 @@ export async function tryCase({ id, defects }: Case, stage: Stage, means: Means)
     if (gap !== undefined) return { ...trial, status: "incomplete", reason: purse.halted ?? gap, costUsd };
     const seconds = (performance.now() - start) / 1000;
     // Parsed as a loaded one is, so that its keys are in the same order in the judge's digest.
-    reviewed = reviewedSchema.parse({ ...findingsOf(value.review), costUsd, seconds });
+    reviewed = reviewedSchema.parse({ ...findingsOf(value.review), model: settings.model, costUsd, seconds });
     await store.save(reviewKey, reviewed);
   }
 
