@@ -154,7 +154,7 @@ test("says so when the fresh review misses a blocker that nothing fixed", async 
     repo.read(SOURCE).includes(CLUTTER.quote) ? [{ ...TOTAL, plan: { action: "flag" } }, CLUTTER] : [];
   const { notes, last } = await fix(repo, bugs, { settings: { ...quick, "fail-on": "P1" } });
   expect(last.review.findings).toEqual([]);
-  expect(notes).toMatch(/no fix addressed this P1/);
+  expect(notes).toMatch(/P1 in src\/shop.js again .* had no fix/);
 });
 
 test("a dismissed finding is not fixed, in the first round or a later one", async () => {

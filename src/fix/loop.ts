@@ -1,6 +1,6 @@
 import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
-import { blocks } from "../core/finding.js";
+import { blocks, type Finding } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
 import type { Review } from "../core/review.js";
 import type { ReviewRequest } from "../review.js";
@@ -45,7 +45,11 @@ export async function reviewAndFix(request: ReviewRequest, given: Engine, option
     const first = await reviews.first();
     const { last, stop } = await playRounds(loop, reviews, first);
     const { patch, note } = await safePatch(workspace, engine.secrets);
-    const notes = [...(note ? [note] : []), ...unseenBlockers(loop, last.review), ...(await workspace.leave())];
+    const notes = [
+      ...(note ? [note] : []),
+      ...unseenBlockers(loop, first.review, last.review),
+      ...(await workspace.leave()),
+    ];
 
     const fixes = fixesOf(loop, stop);
     const proposals = Object.fromEntries(fixes.flagged.map(({ id, dossier }) => [id, dossier.proposal]));
@@ -63,7 +67,7 @@ export async function reviewAndFix(request: ReviewRequest, given: Engine, option
     });
     const files = {
       "fixes.patch": patch,
-      "fixes.md": log.end([`${stop.exit}: ${stop.reason}`, ...notes].join("\n\n")),
+      "fixes.md": log.end([stop.reason, ...notes].join("\n\n")),
     };
     return { first: finished(first), last: finished(last), fixes, files };
   } finally {
@@ -79,7 +83,7 @@ async function playRounds(loop: Loop, reviews: Reviews, first: Reviewed): Promis
   let cutShort: Stop | undefined;
   for (;;) {
     await takeStock(tally, last.review, engine.repo, loop.flags);
-    log.say(`The review of ${last.review.change.head.slice(0, 10)} has ${tally.counts.at(-1)} verified finding(s).`);
+    log.say(`Verified findings in the review of ${last.review.change.head.slice(0, 10)}: ${tally.counts.at(-1)}.`);
     const { candidates, halting } = triage(last.review, tally.open, loop.round === 0 ? approved : []);
     const position = { ...tally, review: last.review, candidates, halting, flagged: tally.flagged.length };
     const rounds = loop.round + (loop.pushedRounds ?? 0);
@@ -112,14 +116,17 @@ function refusalOf({ caller }: Engine, first: Review, unknown: readonly string[]
 }
 
 /** A fresh review can miss what an earlier one proved, and its verdict would then pass over it in silence. */
-function unseenBlockers({ tally }: Loop, last: Review): string[] {
-  return tally.flagged
-    .filter(
-      ({ id, finding }) => blocks(finding, last.settings["fail-on"]) && !last.findings.some((other) => other.id === id),
-    )
+function unseenBlockers({ tally }: Loop, first: Review, last: Review): string[] {
+  const isFixed = (finding: Finding): boolean => tally.applied.some(({ id }) => id === finding.id);
+  const isSeen = ({ path, category }: Finding): boolean =>
+    last.findings.some((other) => other.path === path && other.category === category);
+  const unseen = [...first.findings, ...tally.flagged.map(({ finding }) => finding)]
+    .filter((finding) => blocks(finding, last.settings["fail-on"]) && !isFixed(finding) && !isSeen(finding))
     .map(
-      ({ id, finding }) => `The last review didn't raise ${id} again, but no fix addressed this ${finding.priority}.`,
+      ({ id, priority, path }) =>
+        `The last review didn't raise the ${priority} in ${path} again (${id}), though it had no fix.`,
     );
+  return [...new Set(unseen)];
 }
 
 function fixesOf({ tally, round }: Loop, stop: Stop): Fixes {
