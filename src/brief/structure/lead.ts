@@ -41,6 +41,16 @@ export function span(from: number, to: number): number[] {
   return Array.from({ length: Math.max(0, to - from + 1) }, (_, offset) => from + offset);
 }
 
+/** The lines of a definition that are within `reach` of any of these. */
+export function linesNear({ line, endLine }: Definition, centres: readonly number[], reach: number): number[] {
+  const lines: number[] = [];
+  for (const centre of centres.toSorted((a, b) => a - b)) {
+    const from = Math.max(line, centre - reach, (lines.at(-1) ?? 0) + 1);
+    for (let next = from; next <= Math.min(endLine, centre + reach); next++) lines.push(next);
+  }
+  return lines;
+}
+
 /** The line that has a definition's name, below any annotations. */
 export function titleLine({ code }: CodeFile, { name, line, bodyLine }: Definition): number {
   return span(line, bodyLine).find((at) => code[at - 1]?.includes(name)) ?? line;

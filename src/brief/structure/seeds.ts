@@ -5,7 +5,7 @@ import { type Codebase, isImportLine } from "./codebase.js";
 import type { Subject } from "./dependents.js";
 import type { Echo } from "./echoes.js";
 import type { Module } from "./importers.js";
-import { type Lead, span } from "./lead.js";
+import { type Lead, linesNear, span } from "./lead.js";
 import { hasWord, isKeyword } from "./lexer.js";
 import { enclosing, isConstructor } from "./outline.js";
 import { best, groupBy } from "./ranking.js";
@@ -46,10 +46,11 @@ export function seedsOf(codebase: Codebase, edits: Edit[]): Seeds {
     best(weighed(find), count * codebase.effort, ({ weight }) => weight);
   const subjects = edits.flatMap((edit) => subjectsOf(edit, stakeOf(edit)));
   return {
-    uses: weighed(usesOf),
+    uses: weighed((edit) => usesOf(edit, codebase.effort)),
     subjects: varied(subjects, MAX.subjects * codebase.effort),
     modules: top(modulesOf, MAX.modules),
-    keys: top(keyEchoesOf, MAX.keys),
+    // A dependency's name may be on a line of every file, which is more than a part of a large change can afford.
+    keys: top((edit) => (edit.changed.role === "manifest" && codebase.effort < 1 ? [] : keyEchoesOf(edit)), MAX.keys),
     lines: top(lineEchoesOf, MAX.lines),
     enclosing: weighed(enclosingOf),
   };
@@ -131,9 +132,10 @@ function modulesOf({ changed, head, definitions, added, symbols }: Edit): Module
 function enclosingOf({ changed: { path: origin }, symbols }: Edit): Lead[] {
   return symbols
     .filter(({ definition, edit }) => definition.kind === "function" && (edit === "body" || edit === "signature"))
-    .map(({ file, definition: { name, line, bodyLine, endLine }, at }) => {
-      const isNear = (other: number): boolean => at.some((edited) => Math.abs(other - edited) <= ENCLOSING_LINES);
-      const lines = span(line, endLine).filter((other) => other <= bodyLine || isNear(other));
+    .map(({ file, definition, at }) => {
+      const { name, line, bodyLine } = definition;
+      const body = linesNear(definition, at, ENCLOSING_LINES).filter((near) => near > bodyLine);
+      const lines = [...span(line, bodyLine), ...body];
       return { file, relation: "enclosing", name, line, lines, weight: WEIGHTS.enclosing, certainty: 1, origin };
     });
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isTestPath } from "../../core/paths.js";
 import { importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { wordsFor } from "./dependents.js";
@@ -24,12 +25,18 @@ export async function survey(
   changed: CodeFile[],
 ): Promise<Record<"mentions" | "everywhere", Mentions>> {
   const names = namesToFind(codebase, seeds.uses);
-  const wide = new Set([
-    ...seeds.subjects.flatMap((subject) => wordsFor(subject, codebase.effort)),
-    ...names.wide,
-    ...[...seeds.keys, ...seeds.lines].map(({ word }) => word),
-    ...seeds.modules.map(({ path }) => moduleNameOf(path)),
-  ]);
+  // Nothing far away depends on tests, so a large change's parts that hold only tests are spared the costly search.
+  const spared = codebase.effort < 1 && changed.length > 0 && changed.every(({ path }) => isTestPath(path));
+  const wide = new Set(
+    spared
+      ? []
+      : [
+          ...seeds.subjects.flatMap((subject) => wordsFor(subject, codebase.effort)),
+          ...names.wide,
+          ...[...seeds.keys, ...seeds.lines].map(({ word }) => word),
+          ...seeds.modules.map(({ path }) => moduleNameOf(path)),
+        ],
+  );
   const near = [...names.near, ...seeds.subjects.map(({ definition }) => definition.name)].filter(
     (name) => !wide.has(name),
   );

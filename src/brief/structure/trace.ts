@@ -22,7 +22,7 @@ export interface TraceRequest {
 
 const BYTES_A_TOKEN = 4;
 const MIN_TOKENS = 8000;
-const EFFORT = { fullUpToLines: 15_000, smallPartLines: 1000, least: 0.3 };
+const EFFORT = { fullUpToLines: 15_000, smallPartLines: 1000, least: 0.2 };
 /** The most of the budget that the lists of symbols, and the manifests, may take from the excerpts. */
 const SHARES = { summary: 0.15, versions: 0.08 };
 /** Below this, a tie is worth a look but not a second review. */

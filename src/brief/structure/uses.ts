@@ -1,6 +1,6 @@
 import { REDACTED } from "../../core/secrets.js";
 import { type CodeFile, isImportLine } from "./codebase.js";
-import { span, titleLine } from "./lead.js";
+import { linesNear, span, titleLine } from "./lead.js";
 import { keysOn, type Reference, referencesOn } from "./lexer.js";
 import { combined, remember } from "./ranking.js";
 import type { Edit } from "./symbols.js";
@@ -20,14 +20,12 @@ const REACH = { close: 4, nearby: 25 };
 const REPLACED_CHARS = { least: 24, most: 140 };
 
 /** The names on a file's changed lines and, for less, in the rest of their functions and the headers of their types. */
-export function usesOf({ changed, head, base, added, removed, definitions, symbols }: Edit): Use[] {
+export function usesOf({ changed, head, base, added, removed, definitions, symbols }: Edit, effort: number): Use[] {
   const counted = new Set(added);
   const within = (reach: number): number[] => {
     const around = symbols
       .filter(({ definition, edit }) => definition.kind !== "type" && edit !== "added")
-      .flatMap(({ definition: { line, endLine }, at }) =>
-        at.flatMap((edited) => span(Math.max(line, edited - reach), Math.min(endLine, edited + reach))),
-      );
+      .flatMap(({ definition, at }) => linesNear(definition, at, reach));
     const fresh = [...new Set(around)].filter((line) => !counted.has(line));
     for (const line of fresh) counted.add(line);
     return fresh;
@@ -39,7 +37,7 @@ export function usesOf({ changed, head, base, added, removed, definitions, symbo
     [head, added, WEIGHTS.added],
     [base, removed, WEIGHTS.removed],
     [head, within(REACH.close), WEIGHTS.close],
-    [head, within(REACH.nearby), WEIGHTS.nearby],
+    [head, within(Math.floor(REACH.nearby * effort)), WEIGHTS.nearby],
     [head, headers, WEIGHTS.header],
   ]);
 }
