@@ -62,6 +62,13 @@ it.each([
   expect(fault).toMatchObject({ kind, billable: true, message: expect.stringMatching(said) });
 });
 
+it.each(["stall", "stream-stall"] as const)("gives up on a %s after REVIEW_LOOP_MODEL_TIMEOUT", async (fault) => {
+  const server = await forTest(startMessagesServer({ script: { "": { ...findings(), fault } } }));
+  const client = await connect({ ...server.env, REVIEW_LOOP_MODEL_TIMEOUT: "0.2" });
+  // The usual limits are longer than this signal, which would give another kind.
+  expect((await client.fault({}, AbortSignal.timeout(60_000))).kind).toBe("transient");
+});
+
 it("keeps a whole answer whose connection then breaks", async () => {
   const message = { content: [{ type: "text", text: "Done." }], stop_reason: "end_turn", usage: { output_tokens: 2 } };
   const { reply } = await gateway((incoming, response) => {

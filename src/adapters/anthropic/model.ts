@@ -20,7 +20,7 @@ export async function createModel(
   settings: Settings,
   env: NodeJS.ProcessEnv,
   secrets: Secrets,
-  patience: typeof PATIENCE = PATIENCE,
+  patience: typeof PATIENCE = patienceIn(env),
 ): Promise<Model | Unavailable> {
   for (const credential of credentialsIn(settings.headers)) secrets.add(credential);
   const options: ProviderContext["options"] = {
@@ -40,4 +40,10 @@ export async function createModel(
   if ("unavailable" in connection) return connection;
   const { modelOver } = await import("./send.js");
   return modelOver(connection, secrets);
+}
+
+function patienceIn(env: NodeJS.ProcessEnv): typeof PATIENCE {
+  const ms = Math.ceil(Number(env.REVIEW_LOOP_MODEL_TIMEOUT) * 1000);
+  // Beyond this a timer fires at once.
+  return ms > 0 && ms < 2 ** 31 ? { responseMs: ms, idleMs: ms } : PATIENCE;
 }
