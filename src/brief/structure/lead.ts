@@ -3,7 +3,7 @@ import type { CodeFile } from "./codebase.js";
 import { enclosing } from "./outline.js";
 
 /** Each is a section of the `structure` prompt. */
-export type Relation =
+type Relation =
   | "enclosing"
   | "definition"
   | "indirect"

@@ -1,5 +1,6 @@
 import type { Excerpt, Structure } from "../../core/brief.js";
 import type { Change, ChangedFile } from "../../core/change.js";
+import { BYTES_PER_TOKEN } from "../../core/pricing.js";
 import { prompt } from "../../core/prompts.js";
 import { type Codebase, type CodeFile, openCodebase } from "./codebase.js";
 import type { StructureContext } from "./context.js";
@@ -12,7 +13,7 @@ import { select } from "./select.js";
 import { summarise } from "./summary.js";
 import { type Edit, readEdit } from "./symbols.js";
 
-export interface TraceRequest {
+interface TraceRequest {
   change: Change;
   /** The files whose diff the reader will see. */
   files: readonly ChangedFile[];
@@ -20,7 +21,6 @@ export interface TraceRequest {
   tokenBudget?: number;
 }
 
-const BYTES_A_TOKEN = 4;
 const MIN_TOKENS = 8000;
 const EFFORT = { fullUpToLines: 15_000, smallPartLines: 1000, least: 0.2 };
 /** The most of the budget that the lists of symbols, and the manifests, may take from the excerpts. */
@@ -43,7 +43,7 @@ export async function traceStructure(
   const heads = edits.flatMap(({ head }) => head ?? []);
   const [leads, versions] = await Promise.all([findLeads(codebase, edits), findVersions(codebase, heads)]);
 
-  const capacity = (tokenBudget ?? budgetFor(files)) * BYTES_A_TOKEN;
+  const capacity = (tokenBudget ?? budgetFor(files)) * BYTES_PER_TOKEN;
   const summary = summarise(prompts, edits, capacity * SHARES.summary);
   const compose = (excerpts: string): string =>
     [...summary, prompt(prompts, "structure#excerpts", { excerpts })].join("\n\n");
@@ -73,7 +73,7 @@ function effortFor(change: Change, files: readonly ChangedFile[]): number {
 function budgetFor(files: readonly ChangedFile[]): number {
   const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
   const bytes = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 2, 0);
-  return Math.max(MIN_TOKENS, Math.floor(bytes / BYTES_A_TOKEN / 2));
+  return Math.max(MIN_TOKENS, Math.floor(bytes / BYTES_PER_TOKEN / 2));
 }
 
 function visibleLines(files: readonly ChangedFile[]): Map<string, Set<number>> {
