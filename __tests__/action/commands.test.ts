@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
 import { findings, httpError, verifyAll } from "../support/messages-script.js";
-import { P0, raising, world } from "./world.js";
+import { clonedWorld, P0, raising } from "./world.js";
 
 /** A pull request whose own job has ended red, on one P0. */
 async function blocked() {
-  const w = await world();
+  const w = await clonedWorld();
   const { job } = w.github.startJob({ commit: w.pull.headCommit });
   await w.run(w.pullEvent(), { script: raising(P0) });
   job.state = "failure";
@@ -90,7 +90,7 @@ test("a maintainer's mistake gets one answer, where it was made", async () => {
 });
 
 test("an override passes one head through an outage, and no other", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const script = { "": httpError(400) };
   w.github.startJob({ commit: w.pull.headCommit }).job.state = "failure";
   expect((await w.run(w.pullEvent(), { script })).verdict).toBe("incomplete");

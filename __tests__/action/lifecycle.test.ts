@@ -3,7 +3,7 @@ import { runAction } from "../support/bundle.js";
 import { READ_ONLY } from "../support/github/actors.js";
 import { submit, verifyAll } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
-import { begin, P0, raising, total, UNSAFE, world } from "./world.js";
+import { begin, clonedWorld, P0, raising, total, UNSAFE, world } from "./world.js";
 
 // All of these run the built bundle.
 
@@ -84,7 +84,7 @@ test("a fork's own read-only job passes after a maintainer's command, for that c
 });
 
 test("two named jobs keep their summaries, threads, alerts and dismissals apart", async () => {
-  const w = await world({ start: runAction });
+  const w = await clonedWorld({ start: runAction });
   const job = (name: string) => w.run(w.pullEvent(), { inputs: { name }, script: raising(P0) });
   await Promise.all([job("one"), job("two")]);
   expect([w.pull.comments.length, w.pull.threads.length]).toEqual([2, 2]);
@@ -106,7 +106,7 @@ test("two named jobs keep their summaries, threads, alerts and dismissals apart"
 });
 
 test("of two runs that overlap, the later one keeps the other's blocker and its spend", async () => {
-  const w = await world({ start: runAction });
+  const w = await clonedWorld({ start: runAction });
   const finish = await begin(w);
   const found = await w.run(w.pullEvent(), { script: raising(P0) });
   const missed = await finish();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { READ_ONLY } from "../support/github/actors.js";
-import { type World, world } from "./world.js";
+import { clonedWorld, type World, world } from "./world.js";
 
 function privileged(w: World, fields: { sender?: string; updated_at?: string } = {}) {
   const { sender = w.pull.author, updated_at } = fields;
@@ -10,9 +10,13 @@ function privileged(w: World, fields: { sender?: string; updated_at?: string } =
 }
 
 test("under pull_request_target an outsider's change waits for a command, head by head", async () => {
-  const w = await world({ pull: { fork: true } });
+  const w = await clonedWorld({ pull: { fork: true } });
   expect(await w.run(privileged(w))).toMatchObject({ code: 1, verdict: "incomplete", asked: [] });
   expect(w.summary()).toContain("A maintainer can comment `/review-loop review`");
+  expect(await w.run(privileged(w), { inputs: { head: "refs/pull/1/merge" } })).toMatchObject({
+    stdout: expect.stringContaining("input head"),
+    asked: [],
+  });
   w.say("outsider", "/review-loop review");
   expect((await w.run(privileged(w))).asked).toEqual([]);
 
@@ -41,7 +45,7 @@ test("a maintainer's fork doesn't wait, unless an outsider pushed to it", async 
 });
 
 test("a fork's commit is overridden only by its full id", async () => {
-  const w = await world({ pull: { fork: true } });
+  const w = await clonedWorld({ pull: { fork: true } });
   await w.run(w.say("maintainer", `/review-loop override ${w.pull.headCommit.slice(0, 7)} fine`));
   expect(w.pull.comments.at(-1)?.body).toContain("must be named in full");
   expect((await w.run(w.pullEvent(), { keyless: true })).verdict).toBe("incomplete");
@@ -49,14 +53,14 @@ test("a fork's commit is overridden only by its full id", async () => {
 
 test("a job with no key still runs the built-in checks", async () => {
   const conflict = ["<<<<<<< ours", "one();", "=======", "two();", ">>>>>>> theirs", ""].join("\n");
-  const w = await world({ pull: { fork: true }, head: { "merge.js": conflict } });
+  const w = await clonedWorld({ pull: { fork: true }, head: { "merge.js": conflict } });
   const run = await w.run(w.pullEvent(), { keyless: true, permissions: READ_ONLY });
   expect(run.verdict).toBe("blocked");
   expect(run.stdout).toContain("::error file=merge.js::");
 });
 
 test("Dependabot's job names its own secret store, and leaves a command for a job that has a key", async () => {
-  const w = await world({ pull: { author: "dependabot[bot]" } });
+  const w = await clonedWorld({ pull: { author: "dependabot[bot]" } });
   const command = w.say("maintainer", "/review-loop review full");
   expect((await w.run(w.pullEvent(), { keyless: true })).verdict).toBe("incomplete");
   expect(w.summary()).toContain("Secrets and variables > Dependabot");

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { READ_ONLY } from "../support/github/actors.js";
 import { httpError } from "../support/messages-script.js";
 import { tempFolder } from "../support/repo.js";
-import { P0, raising, world } from "./world.js";
+import { clonedWorld, P0, raising, world } from "./world.js";
 
 test("a P0 gets a comment, a summary, an upload, four files and a red job", async () => {
-  const w = await world({ pull: { body: "Fixes #7", closes: [7] } });
+  const w = await clonedWorld({ pull: { body: "Fixes #7", closes: [7] } });
   w.github.state.issues.push({ number: 7, title: "Formulas are refused", body: "Accept 1+1." });
   w.github.addCheck({ commit: w.pull.headCommit, name: "unit-tests", state: "failure" });
   const cwd = w.github.checkout(w.pull).root;
@@ -34,7 +34,7 @@ test("a P0 gets a comment, a summary, an upload, four files and a red job", asyn
 });
 
 test("a refused post is a warning with its remedy, and the findings become annotations", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const run = await w.run(w.pullEvent(), { script: raising(P0), permissions: READ_ONLY });
   expect([run.code, run.verdict, run.writes]).toEqual([1, "blocked", []]);
   expect(run.stdout).toMatch(/::warning::.*`pull-requests: write`/);
@@ -44,7 +44,7 @@ test("a refused post is a warning with its remedy, and the findings become annot
 });
 
 test("a token that can only read the code still gets its verdict", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const run = await w.run(w.pullEvent(), { permissions: { contents: "read" } });
   expect([run.code, run.verdict]).toEqual([0, "pass"]);
   expect(run.asked).toContain("adversary");
@@ -52,7 +52,7 @@ test("a token that can only read the code still gets its verdict", async () => {
 });
 
 test("git proves the range when GitHub's API won't", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const mergeBase = w.repo.git("rev-parse", "main");
   w.repo.switch("main");
   w.push({ "later.js": "later();\n" });
@@ -63,7 +63,7 @@ test("git proves the range when GitHub's API won't", async () => {
 });
 
 test("an incomplete review is red, uploads nothing and resumes with what is missing", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const broken = { script: { "lane:security": httpError(400) } };
   const first = await w.run(w.pullEvent(), broken);
   expect([first.code, first.verdict]).toEqual([1, "incomplete"]);
@@ -85,7 +85,7 @@ test.for([
   [{ "output-dir": join(import.meta.filename, "reports") }, /output-dir: can't write/],
   [{ "merge-policy": "coverage-only" }, /needs coverage-checks/],
 ] as const)("%o is refused before any spending, with no stack trace", async ([inputs, message]) => {
-  const w = await world();
+  const w = await clonedWorld();
   const run = await w.run(w.pullEvent(), { inputs });
   expect([run.code, run.verdict, run.asked, run.writes]).toEqual([1, "incomplete", [], []]);
   expect(run.stdout).toMatch(message);
@@ -94,7 +94,7 @@ test.for([
 });
 
 test("coverage-only waits alongside the review, and a wrong key only warns", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const inputs = { "merge-policy": "coverage-only", "coverage-checks": "tests" };
   const check = w.github.addCheck({ commit: w.pull.headCommit, name: "tests", state: "in_progress" });
   const adversary = () => {
@@ -114,7 +114,7 @@ test("coverage-only waits alongside the review, and a wrong key only warns", asy
 });
 
 test("a skipped draft is incomplete until it is ready, even on a re-run of its old event", async () => {
-  const w = await world({ pull: { draft: true }, base: { ".github/review-loop.yml": "drafts: skip\n" } });
+  const w = await clonedWorld({ pull: { draft: true }, base: { ".github/review-loop.yml": "drafts: skip\n" } });
   const opened = w.pullEvent("opened");
   const draft = await w.run(opened);
   expect([draft.code, draft.verdict, draft.asked]).toEqual([1, "incomplete", []]);
@@ -125,7 +125,7 @@ test("a skipped draft is incomplete until it is ready, even on a re-run of its o
 });
 
 test("a draft is reviewed by default, a new title is free, and a new base is reviewed again", async () => {
-  const w = await world({ pull: { draft: true } });
+  const w = await clonedWorld({ pull: { draft: true } });
   expect((await w.run(w.pullEvent())).verdict).toBe("pass");
   w.pull.title = "Another title";
   expect((await w.run(w.pullEvent("edited"))).asked).toEqual([]);
@@ -136,7 +136,7 @@ test("a draft is reviewed by default, a new title is free, and a new base is rev
 });
 
 test("a merged pull request keeps its verdict, and its job spends and posts nothing", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const event = w.pullEvent();
   await w.run(event, { script: raising(P0) });
   w.github.merge(w.pull);
@@ -146,7 +146,7 @@ test("a merged pull request keeps its verdict, and its job spends and posts noth
 });
 
 test("submit-decision requests changes, and approves in their place after a dismissal", async () => {
-  const w = await world({ base: { ".github/review-loop.yml": "submit-decision: true\n" } });
+  const w = await clonedWorld({ base: { ".github/review-loop.yml": "submit-decision: true\n" } });
   await w.run(w.pullEvent(), { script: raising(P0) });
   expect(w.pull.reviews.map(({ state }) => state)).toEqual(["CHANGES_REQUESTED"]);
   await w.run(w.say("maintainer", "/review-loop dismiss sandboxed", w.pull.threads[0]));
@@ -177,7 +177,7 @@ test("any other event needs a base, and posts nothing", async () => {
 });
 
 test("a payload that isn't GitHub's is a clear error", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const run = await w.run({ name: "merge_group", payload: { merge_group: { base_sha: "--upload-pack" } } });
   expect(run.code).toBe(1);
   expect(run.stdout).toContain("Can't read the merge_group event (merge_group.base_sha: is no commit's id)");

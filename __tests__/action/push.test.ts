@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { lineHashes } from "../../src/render/line-hashes.js";
 import { httpError } from "../support/messages-script.js";
 import type { Files } from "../support/repo.js";
-import { P0, raising, SAFE, UNSAFE, type World, world } from "./world.js";
+import { clonedWorld, P0, raising, SAFE, UNSAFE, type World, world } from "./world.js";
 
 const ZERO = "0".repeat(40);
 const NO_MODEL = { inputs: { model: "none" } };
@@ -26,7 +26,7 @@ function reviewed({ outputs }: { outputs: Record<string, string> }): string[] {
 }
 
 test("an alert follows its code from push to push, and closes when the code goes", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const unsafe = land(w, { "run.js": UNSAFE });
   const first = await w.run(unsafe, { script: raising(P0) });
   expect([first.code, first.writes]).toEqual([1, ["POST /code-scanning/sarifs"]]);
@@ -34,8 +34,8 @@ test("an alert follows its code from push to push, and closes when the code goes
   const standing = [["run.js", 2, lineHashes(UNSAFE)[1]]];
   expect(alerts(w)).toEqual(standing);
 
-  // Its own analysis is the last one now, which must not make the change empty.
-  expect((await w.run(unsafe, { script: raising(P0) })).verdict).toBe("blocked");
+  // Its own analysis is the last one now, and `base` is the head. Neither may make the change empty.
+  expect((await w.run(unsafe, { script: raising(P0), inputs: { base: "main" } })).verdict).toBe("blocked");
   expect(alerts(w)).toEqual(standing);
 
   expect((await w.run(land(w, { "other.js": "other();\n" }), NO_MODEL)).verdict).toBe("pass");
@@ -50,7 +50,7 @@ test("an alert follows its code from push to push, and closes when the code goes
 });
 
 test("a failed run leaves no gap, and only the tip uploads", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   await w.run(land(w, { "a.js": "a();\n" }), NO_MODEL);
   const failed = land(w, { "b.js": "b();\n" });
   expect((await w.run(failed, { script: { "": httpError(400) } })).verdict).toBe("incomplete");
@@ -68,7 +68,7 @@ test("a failed run leaves no gap, and only the tip uploads", async () => {
 });
 
 test("nothing is uploaded when the earlier alerts can't be read", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   w.github.state.settings.codeScanning = false;
   const run = await w.run(land(w, { "a.js": "a();\n" }), NO_MODEL);
   expect([run.code, run.writes]).toEqual([0, []]);
@@ -76,7 +76,7 @@ test("nothing is uploaded when the earlier alerts can't be read", async () => {
 });
 
 test("a push that lands two pull requests reuses both receipts", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   await w.run(w.pullEvent());
   w.repo.branch("second", "main").commit({ "second.js": "second();\n" });
   const second = w.github.openPull("second");

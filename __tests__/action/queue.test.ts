@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { verifyAll } from "../support/messages-script.js";
 import { filler } from "../support/pipeline.js";
-import { P0, raising, SAFE, UNSAFE, world } from "./world.js";
+import { clonedWorld, P0, raising, SAFE, UNSAFE } from "./world.js";
 
 const PADDING = filler("pad", 8);
 
 /** A reviewed pull request, after which the base gained two lines at the top of one of its two files. */
 async function overtaken() {
-  const w = await world({
+  const w = await clonedWorld({
     base: { "run.js": PADDING + SAFE },
     head: { "run.js": PADDING + UNSAFE, "other.js": "export const other = 1;\n" },
   });
@@ -45,7 +45,7 @@ test("what the queue reviewed is paid for once, and the pull request's head stay
 });
 
 test("a group that names no pull request is reviewed in full", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const group = { ...w.github.enqueue(w.pull), head_ref: "refs/heads/queue" };
   const run = await w.run(w.queueEvent(group), { script: raising(P0) });
   expect([run.verdict, run.writes]).toEqual(["blocked", []]);

@@ -5,12 +5,12 @@ import { pullRoutes } from "../support/github/pulls.js";
 import { reviewRoutes } from "../support/github/reviews.js";
 import { scanningRoutes } from "../support/github/scanning.js";
 import { workflow } from "./workflow.js";
-import { P0, raising, world } from "./world.js";
+import { clonedWorld, P0, raising } from "./world.js";
 
 const ROUTES = [...pullRoutes, ...commentRoutes, ...reviewRoutes, ...checkRoutes, ...scanningRoutes];
 
 test("the documented workflow has the events that the Action serves, and just the permissions that it uses", async () => {
-  const w = await world({ pull: { body: "See #7" } });
+  const w = await clonedWorld({ pull: { body: "See #7" } });
   w.github.state.issues.push({ number: 7, title: "Formulas", body: "" });
   w.github.startJob({ commit: w.pull.headCommit }).job.state = "failure";
   const events = [

@@ -63,6 +63,8 @@ interface Setup extends GitHubServerOptions {
   head?: Files;
   pull?: Partial<Pick<StoredPull, "author" | "body" | "closes" | "draft" | "fork">>;
   start?: Start;
+  /** Makes the author's clone the default workspace, which spares a run its fetches. */
+  cloned?: boolean;
 }
 
 /** A repository on GitHub with one pull request from `feature`, and a way to run the Action on its events. */
@@ -80,7 +82,14 @@ export async function world({
 
   /** Each run has a model of its own, so that runs can overlap. */
   async function run(event: Event, options: Run = {}) {
-    const { script, permissions = workflow.permissions, login, keyless, cwd = tempFolder(), ...others } = options;
+    const {
+      script,
+      permissions = workflow.permissions,
+      login,
+      keyless,
+      cwd = rest.cloned ? repo.root : tempFolder(),
+      ...others
+    } = options;
     expect(starts(event), `the documented workflow runs on ${event.name}`).toBe(!event.undocumented);
     const model = await startMessagesServer({ script });
     onTestFinished(model.close);
@@ -141,6 +150,9 @@ export async function world({
     }),
   };
 }
+
+/** For tests that are not about fetching. */
+export const clonedWorld = (setup: Setup = {}) => world({ ...setup, cloned: true });
 
 export type World = Awaited<ReturnType<typeof world>>;
 

@@ -14,7 +14,7 @@ import type { Log } from "./log.js";
 const RERUN = "Re-run the pull request's review job";
 const NOT_RERUN = {
   started: undefined,
-  busy: `The pull request's own job is still running. If it ends without this command, re-run it.`,
+  busy: "The pull request's own job is still running. If it ends without this command, re-run it.",
   none: `${RERUN} so that its check shows this. No run of it was found for this commit.`,
 } as const;
 
@@ -28,7 +28,7 @@ export async function commandedPull(people: People, event: CommentEvent): Promis
 /** `carryOut` reviews and reports. Its result comes back, or undefined when the comment called for an answer alone. */
 export async function obeyComment<T>(
   host: Host,
-  event: CommentEvent & { pull: number },
+  event: CommentEvent & { pull: number; base?: string },
   log: Log,
   carryOut: (subject: HostedPull) => Promise<T>,
 ): Promise<T | undefined> {
@@ -39,7 +39,10 @@ export async function obeyComment<T>(
   }
   // A reply's job gets no more secrets than the pull request's own.
   const keyless = event.thread === undefined ? undefined : ifKeyless(pull);
-  const subject = await openPull(host, pull, { occasion: { kind: "comment", id: event.id, ifKeyless: keyless } });
+  const subject = await openPull(host, pull, {
+    occasion: { kind: "comment", id: event.id, ifKeyless: keyless },
+    base: event.base,
+  });
   const { orders, notes } = subject.conversation;
   const advice = orders?.advice.get(event.id);
   const usage = advice && `${advice}\n\n${usageFor(pull.head.commit)}`;

@@ -35,6 +35,8 @@ export interface CommentEvent {
 export interface QueueEvent {
   kind: "queue";
   pull?: number;
+  /** The one that the group would merge into. */
+  branch?: string;
   base: ObjectId;
   head: ObjectId;
 }
@@ -78,7 +80,9 @@ const commentPayload = z.object({
   pull_request: z.object({ number: z.int() }).optional(),
 });
 
-const queuePayload = z.object({ merge_group: z.object({ base_sha: objectId, head_sha: objectId, head_ref: text }) });
+const queuePayload = z.object({
+  merge_group: z.object({ base_sha: objectId, base_ref: text, head_sha: objectId, head_ref: text }),
+});
 
 const pushPayload = z.object({
   ref: text,
@@ -145,9 +149,15 @@ function commentEvent(payload: unknown): CommentEvent {
 }
 
 function queueEvent(payload: unknown): QueueEvent {
-  const { base_sha, head_sha, head_ref } = queuePayload.parse(payload).merge_group;
+  const { base_sha, base_ref, head_sha, head_ref } = queuePayload.parse(payload).merge_group;
   const number = /\/pr-(\d+)-[^/]*$/.exec(head_ref)?.[1];
-  return { kind: "queue", pull: number ? Number(number) : undefined, base: base_sha, head: head_sha };
+  return {
+    kind: "queue",
+    pull: number ? Number(number) : undefined,
+    branch: branchOf(base_ref),
+    base: base_sha,
+    head: head_sha,
+  };
 }
 
 function pushEvent(payload: unknown, env: NodeJS.ProcessEnv): Event {

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { openCheckout } from "../adapters/git/checkout.js";
 import { createGitHub } from "../adapters/github/github.js";
 import { createSecrets } from "../adapters/secrets.js";
+import { recoverFix } from "../adapters/workspace/journal.js";
 import { UserError } from "../core/errors.js";
 import { teamSettings } from "../core/settings.js";
 import type { Hosted } from "../hosting/host.js";
@@ -70,6 +71,8 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
   const remote = { url: `${(GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "")}/${repository}`, token };
   const checkout = await openCheckout(workspace, { env, remote, signal });
   try {
+    // A self-hosted runner keeps its checkout, with whatever a killed fix left in it.
+    for (const note of recoverFix(checkout)) log.warn(note);
     const host = createHost(run, { github, checkout, repoUrl: remote.url });
     const chosen = inputs["output-dir"];
     const folder = await openOutputDir(
@@ -77,7 +80,7 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
     );
     const finish = (subject: Hosted): Promise<ExitCode> => carryOut(subject, { host, env, remote, folder, reporter });
     if (event.kind !== "comment") return await finish(await openSubject(host, event, inputs, env));
-    return (commanded && (await obeyComment(host, { ...event, pull: commanded }, log, finish))) || 0;
+    return (commanded && (await obeyComment(host, { ...event, pull: commanded, base: inputs.base }, log, finish))) || 0;
   } finally {
     await checkout.close();
   }

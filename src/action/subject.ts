@@ -19,21 +19,34 @@ export function openSubject(
   { base, head }: Ends,
   env: NodeJS.ProcessEnv,
 ): Promise<Hosted> {
+  // Inputs that only repeat the event don't cost it its receipt.
   if (event.kind === "pull") {
-    const own = head === undefined || head === event.pull.head.commit || head === event.pull.head.branch;
-    if (own) return openPullEvent(host, event, base);
-    return openRange(host, { kind: "range", base: base ?? event.pull.base.commit, head });
+    const { pull } = event;
+    if (repeats(head, pull.head.commit, pull.head.branch, `refs/pull/${pull.number}/head`)) {
+      return openPullEvent(host, event, base);
+    }
+    if (event.privileged) {
+      throw new UserError("input head: under pull_request_target it would let a stranger spend. Leave it out.");
+    }
+    return openRange(host, { kind: "range", base: base ?? pull.base.commit, head });
   }
-  if (base !== undefined) {
-    const branch = event.kind === "queue" ? undefined : branchOf(env.GITHUB_REF);
-    return openRange(host, { kind: "range", base, head: head ?? env.GITHUB_SHA }, branch);
+  if (event.kind === "queue") {
+    if (repeats(base, event.base, event.branch) && repeats(head, event.head)) return openQueued(host, event);
+    return openRange(host, { kind: "range", base: base ?? event.base, head: head ?? event.head });
   }
-  if (event.kind === "push" && (head ?? event.after) === event.after) return openPush(host, event);
-  if (event.kind === "queue" && (head ?? event.head) === event.head) return openQueued(host, event);
-  const name = env.GITHUB_EVENT_NAME ?? "missing";
-  throw new UserError(
-    `This ${name} event doesn't say what to compare. Set the inputs \`base\` and \`head\`, or run on pull_request, push or merge_group.`,
-  );
+  if (event.kind === "push" && repeats(base, event.before, event.branch) && repeats(head, event.after, event.branch)) {
+    return openPush(host, event);
+  }
+  if (base === undefined) {
+    throw new UserError(
+      `This ${env.GITHUB_EVENT_NAME ?? "missing"} event doesn't say what to compare. Set the inputs \`base\` and \`head\`, or run on pull_request, push or merge_group.`,
+    );
+  }
+  return openRange(host, { kind: "range", base, head: head ?? env.GITHUB_SHA }, branchOf(env.GITHUB_REF));
+}
+
+function repeats(input: string | undefined, ...names: (string | undefined)[]): boolean {
+  return input === undefined || names.includes(input);
 }
 
 async function openPullEvent(host: Host, event: PullEvent, base: string | undefined): Promise<Hosted> {

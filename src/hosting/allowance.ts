@@ -29,6 +29,8 @@ export interface Situation {
   outdated: boolean;
   settings: Settings;
   orders?: Orders;
+  /** Why the receipt could not be looked for. */
+  outage?: string;
   run: string;
 }
 
@@ -48,6 +50,8 @@ export function allowanceOf(situation: Situation, receipt: Receipt | undefined):
   const { occasion, pull, settings } = situation;
   const ceiling = settings["max-cost"];
   const none: Allowance = { ceiling, grants: [], lapsed: [] };
+  // A fresh review could miss a blocker that the receipt holds, and would spend outside its cap.
+  if (situation.outage) return { ...none, unavailable: `What earlier runs found is unknown. ${situation.outage}` };
   if (occasion.kind === "terminal" && !settings.post) return none;
   if (situation.outdated) return { ...none, unavailable: outdatedHead(pull) };
   if (pull.state !== "open" && occasion.kind !== "terminal") {

@@ -1,4 +1,4 @@
-import { failedWith, GitHubError } from "../core/github.js";
+import { failedWith } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
 import type { Host } from "./host.js";
 
@@ -15,12 +15,17 @@ export function mergeBaseOf({ github, checkout }: Host, base: ObjectId, head: Ob
 }
 
 /** Undefined where `base` is gone or unrelated, as a force-push can leave it. */
-export async function sharedWith(host: Host, base: ObjectId, head: ObjectId): Promise<ObjectId | undefined> {
+export async function sharedWith(
+  { github, checkout }: Host,
+  base: ObjectId,
+  head: ObjectId,
+): Promise<ObjectId | undefined> {
   try {
-    return await host.github.history.mergeBase(base, head);
+    return await github.history.mergeBase(base, head);
   } catch (error) {
-    if (failedWith(error, "missing")) return undefined;
-    if (error instanceof GitHubError) return host.checkout.mergeBase(base, head);
-    throw error;
+    // Taking a 404 at its word could turn a small push into a review of every file.
+    if (!(await checkout.ensure(base))) return undefined;
+    const proven = checkout.mergeBase(base, head);
+    return failedWith(error, "missing") ? proven.catch(() => undefined) : proven;
   }
 }

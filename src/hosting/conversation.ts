@@ -1,11 +1,12 @@
 import { messageOf } from "../core/errors.js";
-import type { GitHub, Pull } from "../core/github.js";
+import { failedWith, type Pull } from "../core/github.js";
 import { readMarker } from "../core/markers.js";
 import type { Receipt } from "../core/receipt.js";
 import type { Settings } from "../core/settings.js";
 import { findSummary } from "../publish/summary.js";
 import { isOurs, type Target } from "../publish/target.js";
 import { findingOf } from "../publish/threads.js";
+import type { Host } from "./host.js";
 import { type Orders, readOrders, type Said } from "./orders.js";
 import { receiptIn } from "./summary-comment.js";
 
@@ -13,6 +14,8 @@ import { receiptIn } from "./summary-comment.js";
 export interface Conversation {
   /** As far as it can be trusted. */
   receipt?: Receipt;
+  /** Why nobody knows whether there is a receipt, where a later run may well find one. */
+  outage?: string;
   /** Undefined when they could not all be read, which is not the same as there being none. */
   orders?: Orders;
   /** The comments that a job of ours has answered. */
@@ -26,13 +29,14 @@ export function targetOf(pull: Pull, settings: Settings): Target {
 }
 
 /** Never throws: what can't be read is missing, and a note says so. */
-export async function readConversation(github: GitHub, pull: Pull, settings: Settings): Promise<Conversation> {
+export async function readConversation(host: Host, pull: Pull, settings: Settings): Promise<Conversation> {
+  const { github, secrets } = host;
   const target = targetOf(pull, settings);
   const conversation: Conversation = { answered: new Set(), notes: [] };
   const listing = github.threads.list(pull.number);
   // The receipt is worth having even if the threads fail, and they are awaited only after it.
   listing.catch(() => undefined);
-  let unread = "Neither earlier runs nor commands count in this one.";
+  let listed = false;
   try {
     const [self, comments] = await Promise.all([github.people.self(), github.comments.list(pull.number)]);
     const summary = findSummary(comments, self, target);
@@ -42,7 +46,7 @@ export async function readConversation(github: GitHub, pull: Pull, settings: Set
       conversation.notes.push(`${why} No file counts as reviewed.`);
     }
 
-    unread = "New commands don't count in this run.";
+    listed = true;
     const threads = await listing;
     const said: Said[] = [
       ...comments.map((comment) => ({ comment })),
@@ -52,7 +56,7 @@ export async function readConversation(github: GitHub, pull: Pull, settings: Set
       .filter(({ comment }) => isOurs(comment.author, self, target))
       .map(({ comment: { body } }) => ({ body, marker: readMarker(body) }));
     for (const { marker } of ours) if (marker?.kind === "answer") conversation.answered.add(Number(marker.id));
-    conversation.orders = await readOrders(github.people, said, {
+    conversation.orders = await readOrders({ people: github.people, secrets }, said, {
       pull,
       findingOf: (thread) => findingOf(thread, self, target),
       knows: (id) =>
@@ -60,7 +64,11 @@ export async function readConversation(github: GitHub, pull: Pull, settings: Set
         ours.some(({ body, marker }) => marker !== undefined && marker.kind !== "answer" && body.includes(`\`${id}\``)),
     });
   } catch (error) {
-    conversation.notes.push(`${messageOf(error)} ${unread}`);
+    if (!listed && failedWith(error, "unavailable")) conversation.outage = messageOf(error);
+    const lost = listed
+      ? "New commands don't count in this run."
+      : "Neither earlier runs nor commands count in this one.";
+    conversation.notes.push(`${messageOf(error)} ${lost}`);
   }
   return conversation;
 }

@@ -2,6 +2,7 @@ import type { Dismissal } from "../core/finding.js";
 import { type Comment, isBot, type People, type Pull, type Thread } from "../core/github.js";
 import { readMarker } from "../core/markers.js";
 import type { Override } from "../core/review.js";
+import { mask, type Secrets } from "../core/secrets.js";
 import { type Command, parseCommands } from "./commands.js";
 
 /** A maintainer's `/review-loop review`. */
@@ -50,13 +51,17 @@ export async function hasAuthority(people: People, logins: readonly (string | un
 }
 
 /** Throws when someone's permission can't be read, since leaving their word out would withdraw it. */
-export async function readOrders(people: People, all: readonly Said[], audience: Audience): Promise<Orders> {
+export async function readOrders(
+  { people, secrets }: { people: People; secrets: Secrets },
+  all: readonly Said[],
+  audience: Audience,
+): Promise<Orders> {
   const orders: Orders = { dismissals: [], grants: [], obeyed: new Set(), advice: new Map() };
   for (const said of all.toSorted((a, b) => a.comment.createdAt.localeCompare(b.comment.createdAt))) {
     const { id, body, author, lastEditor } = said.comment;
-    const commands = parseCommands(body);
-    if (commands.length === 0 || !(await hasAuthority(people, [author, lastEditor]))) continue;
-    for (const command of commands) {
+    if (parseCommands(body).length === 0 || !(await hasAuthority(people, [author, lastEditor]))) continue;
+    // A reason is repeated in reports and logs, which outlast the comment.
+    for (const command of parseCommands(await mask(secrets, body))) {
       const advice = obey(command, said, audience, orders);
       if (advice) orders.advice.set(id, advice);
     }

@@ -42,7 +42,7 @@ interface Attempt {
  */
 export async function post(visit: Visit, first: Reviewed): Promise<Delivery> {
   const { host, pull, settings, account, request } = visit;
-  const read = (): Promise<Conversation> => readConversation(host.github, pull, settings);
+  const read = (): Promise<Conversation> => readConversation(host, pull, settings);
   let [reviewed, before, now] = [first, visit.conversation, await read()];
   for (let tries = 1; ; tries++) {
     reviewed = await catchUp(reviewed, { before, now }, { request, engine: account.engine });

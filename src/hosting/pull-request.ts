@@ -35,10 +35,10 @@ export async function openPull(host: Host, latest: Pull, options: PullOptions): 
     readNarrative(host, queued?.head ?? pull.head.commit, pull),
   ]);
   const { settings } = prepared.request;
-  const conversation = await readConversation(host.github, pull, settings);
-  const { receipt: earlier, orders } = conversation;
+  const conversation = await readConversation(host, pull, settings);
+  const { receipt: earlier, orders, outage } = conversation;
   const outdated = pull.head.commit !== latest.head.commit;
-  const situation = { occasion, pull, outdated, settings, orders, run: host.run };
+  const situation = { occasion, pull, outdated, settings, orders, outage, run: host.run };
   const [account] = await Promise.all([
     openAccount(host, situation, earlier),
     fetchEarlier(host, prepared.request, earlier),

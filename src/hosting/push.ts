@@ -32,7 +32,7 @@ export async function openPush(host: Host, push: Push): Promise<Hosted> {
   const { settings } = pushed.request;
   const [wider, conversations, narrative] = await Promise.all([
     sinceLastAnalysis(host, push, scope, settings),
-    Promise.all(pulls.map((pull) => readConversation(host.github, pull, settings))),
+    Promise.all(pulls.map((pull) => readConversation(host, pull, settings))),
     readNarrative(host, after, pulls[0]),
   ]);
   const { request, notes } = wider ? await host.prepare(wider) : pushed;
