@@ -3,7 +3,7 @@ name: review-loop
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   merge_group:
 
 permissions:
@@ -17,7 +17,7 @@ permissions:
 
 concurrency:
   group: review-loop-${{ github.ref }}
-  cancel-in-progress: true
+  cancel-in-progress: ${{ github.event.action == 'synchronize' }}
 
 jobs:
   review:

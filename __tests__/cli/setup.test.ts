@@ -18,7 +18,8 @@ describe("init", () => {
   it("writes both files at the root, even before the first commit", async () => {
     const repo = createRepo().write({ "src/a.js": "" });
     expect((await runCli(["init"], { cwd: join(repo.root, "src") })).code).toBe(0);
-    expect(repo.read(WORKFLOW)).toBe(readFileSync(new URL("../../templates/workflow.yml", import.meta.url), "utf8"));
+    const manual = readFileSync(new URL("../../docs/required-check.md", import.meta.url), "utf8");
+    expect(repo.read(WORKFLOW)).toBe(/```yaml\n(.*?)```/s.exec(manual)?.[1]);
     expect(repo.read(SETTINGS)).toBe(starterFile());
   });
 
