@@ -13,6 +13,9 @@ export async function measureFix({ files, dirty }: { files: number; dirty: boole
   const repo = shopRepo({}, Object.fromEntries(others));
   if (dirty) repo.write({ "notes.txt": "Uncommitted\n" });
 
+  // A review with nothing to fix loads the libraries, which any run pays for once.
+  await fix(shopRepo(), []);
+
   let commandMs = 0;
   const wrap = (workspace: Workspace): Workspace => ({
     ...workspace,
