@@ -13,12 +13,16 @@ test("a dry run prints scope, plan and estimate", () =>
     "__snapshots__/preview.txt",
   ));
 
-test("it numbers parts and warns of a ceiling that is too low", () => {
-  const text = previewText({ ...preview, parts: [part, part] }, { ...settings, "max-cost": 0.5 }, knownSecrets(), {
-    colour: false,
-  });
+test("it numbers parts", () => {
+  const text = previewText({ ...preview, parts: [part, part] }, settings, knownSecrets(), { colour: false });
   expect(text).toContain("Plan for part 2 (1 file)");
-  expect(text).toContain("max-cost is $0.50, so the review may end incomplete.");
+});
+
+test("it estimates nothing when no file needs a model", () => {
+  const idle = { ...preview, parts: [], estimate: { ...estimate, requests: 0, floorUsd: 0, likelyUsd: 0 } };
+  const text = previewText(idle, settings, knownSecrets(), { colour: false });
+  expect(text).toContain("No file needs a model.");
+  expect(text).not.toContain(estimate.assumption);
 });
 
 test("as JSON it has the same facts and no verdict", () => {

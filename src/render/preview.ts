@@ -12,7 +12,6 @@ export function previewText(preview: Preview, settings: Settings, secrets: Secre
   const { change, files, parts, estimate, notes } = preview;
   const { list } = screen;
   const paths = (status: string): string[] => files.filter((file) => file.status === status).map(({ path }) => path);
-  const ceiling = `max-cost is ${dollars(settings["max-cost"])}`;
   const lines = [
     ...screen.text(`review-loop ${rangeOf(change)} (dry run: no model was called)`, { style: "bold" }),
     ...screen.text(`${count(files.length, "file")}, ${count(productionLines(change.files), "production line")}.`),
@@ -28,11 +27,13 @@ export function previewText(preview: Preview, settings: Settings, secrets: Secre
         ),
       ),
     ),
-    ...list(settings.model === "none" ? "Estimate" : `Estimate for ${settings.model}`, [
-      `At least ${dollars(estimate.floorUsd)}, for ${count(estimate.requests, "opening request")}.`,
-      `Likely ${dollars(estimate.likelyUsd)}. ${estimate.assumption}`,
-      estimate.likelyUsd > settings["max-cost"] ? `${ceiling}, so the review may end incomplete.` : `${ceiling}.`,
-    ]),
+    ...(estimate.requests === 0
+      ? list("Estimate", ["No file needs a model."])
+      : list(`Estimate for ${settings.model}`, [
+          `At least ${dollars(estimate.floorUsd)}, for ${count(estimate.requests, "opening request")}.`,
+          `Likely ${dollars(estimate.likelyUsd)}. ${estimate.assumption}`,
+          `max-cost is ${dollars(settings["max-cost"])}.`,
+        ])),
     ...list("Notes", [...modelNotice(settings), ...notes]),
   ];
   return `${lines.join("\n")}\n`;

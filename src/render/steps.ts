@@ -4,6 +4,13 @@ import { groupBy } from "./group.js";
 import { count } from "./wording.js";
 
 const OUTCOMES = { done: "ran", failed: "failed", skipped: "skipped" } as const;
+const MAX_NAMED = 3;
+
+interface StepRow {
+  name: string;
+  outcome: string;
+  why: string;
+}
 
 /** There is a step for every finding that is verified or fixed, and people want them added up. */
 function kindOf(name: string): string {
@@ -11,7 +18,7 @@ function kindOf(name: string): string {
 }
 
 /** A row for each kind of step and its outcome, however many parts and findings there were. Failures come first. */
-export function stepRows(steps: readonly Step[]): { name: string; outcome: string; why: string }[] {
+export function stepRows(steps: readonly Step[]): StepRow[] {
   const order = ["failed", "done", "skipped"];
   return groupBy(steps, ({ name, status }) => `${status} ${kindOf(name)}`)
     .sort(([a], [b]) => order.indexOf(a.status) - order.indexOf(b.status))
@@ -20,6 +27,19 @@ export function stepRows(steps: readonly Step[]): { name: string; outcome: strin
       outcome: OUTCOMES[group[0].status] + (group.length > 1 ? ` ${count(group.length, "time")}` : ""),
       why: [...new Set(group.flatMap(({ reason }) => reason ?? []))].join(" / "),
     }));
+}
+
+/** The steps by outcome, for a terminal. A crowd of skipped ones is counted, since the summary has each with its reason. */
+export function stepLines(steps: readonly Step[]): string[] {
+  const verb = ({ outcome }: StepRow): string => outcome.replace(/ .*/, "");
+  return groupBy(stepRows(steps), verb).map((rows) => {
+    const outcome = verb(rows[0]);
+    if (outcome !== "skipped" || rows.length <= MAX_NAMED) {
+      return `${outcome}: ${rows.map(({ name }) => name).join(", ")}`;
+    }
+    const shared = rows.every(({ why }) => why === rows[0].why);
+    return `${outcome}: ${count(rows.length, "step")}. ${shared ? rows[0].why : "review.md says which and why."}`;
+  });
 }
 
 export function costRows(spent: readonly StepUsage[]): StepUsage[] {

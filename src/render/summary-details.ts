@@ -1,5 +1,6 @@
 import { totalUsage } from "../core/caller.js";
 import type { Finding } from "../core/finding.js";
+import { groupBy } from "./group.js";
 import { bullets, type List, type Section, table } from "./markdown.js";
 import type { Page } from "./page.js";
 import { costRows, stepRows } from "./steps.js";
@@ -71,10 +72,14 @@ function scope({ review: { change, files }, clean }: Page): Section {
 function work(page: Page): Section {
   const { review, clean } = page;
   const { costUsd, requests } = totalUsage(review.spent);
-  const steps = stepRows(review.steps).map(({ name, outcome, why }) => [
-    clean.code(name),
-    outcome,
-    clean.line(why, 400),
+  // One cause, such as a missing key, skips every lane.
+  const alike = groupBy(stepRows(review.steps), ({ name, outcome, why }) =>
+    outcome === "skipped" ? `${outcome}: ${why}` : `${outcome} ${name}`,
+  );
+  const steps = alike.map((rows) => [
+    rows.map(({ name }) => clean.code(name)).join(", "),
+    rows[0].outcome,
+    clean.line(rows[0].why, 400),
   ]);
   return {
     rank: 6,

@@ -5,9 +5,8 @@ import type { Review } from "../core/review.js";
 import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import { exactSuggestion } from "./finding.js";
-import { groupBy } from "./group.js";
 import { createScreen, type Screen, type ScreenOptions } from "./screen.js";
-import { costRows, stepRows } from "./steps.js";
+import { costRows, stepLines } from "./steps.js";
 import {
   asQuestion,
   blockingIds,
@@ -123,13 +122,10 @@ function fixLines(fixes: Fixes, screen: Screen): string[] {
 
 function totals(review: Review): [label: string, text: string][] {
   const { costUsd, requests } = totalUsage(review.spent);
-  const steps = groupBy(stepRows(review.steps), ({ outcome }) => outcome.replace(/ .*/, "")).map(
-    (rows) => `${rows[0].outcome.replace(/ .*/, "")}: ${rows.map(({ name }) => name).join(", ")}`,
-  );
   const costs = costRows(review.spent).map((row) => `${row.step} ${dollars(row.costUsd)}`);
   return [
     ["Scope", fileTally(review.files)],
-    ["Steps", steps.join("\n")],
+    ["Steps", stepLines(review.steps).join("\n")],
     ["Claims", claimTally(review)],
     ["Cost", `${dollars(costUsd)} for ${count(requests, "request")}\n${costs.join(", ")}`],
   ];
