@@ -52,6 +52,9 @@ describe("the command line", () => {
 
   it.each([
     ["--stagd", "There is no flag --stagd. Did you mean --staged?"],
+    ["--json", "Did you mean --format json?"],
+    ["review", "Leave out the word review."],
+    ["evl", "Did you mean review-loop eval?"],
     ["--zzzzzz", "review-loop --help lists them all."],
     ["--model", "--model needs a value after it."],
     ["--base --staged", "--base needs a value after it."],

@@ -17,6 +17,15 @@ afterAll(() => server.close());
 const ESCAPE = "\x1b[";
 
 describe("a review", () => {
+  it.each([
+    ["--staged", "Nothing is staged."],
+    ["feature..main", "The head adds nothing to the base."],
+    ["--base=feature", "Nothing here differs from the base."],
+  ])("says why %s has nothing to review", async (scope, why) => {
+    const run = await runCli([scope], { cwd: sampleRepo().root });
+    expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(why) });
+  });
+
   it("blocks on a verified P0, writes four files, and gives the same verdict again for no request", async () => {
     const repo = sampleRepo();
     const folder = join(repo.root, ".git/review-loop/output");

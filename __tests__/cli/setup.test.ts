@@ -23,6 +23,19 @@ describe("init", () => {
     expect(repo.read(SETTINGS)).toBe(starterFile());
   });
 
+  it("has the workflow follow the repository's own base branch", async () => {
+    const repo = createRepo({ "a.js": "" });
+    repo.git("branch", "--move", "master");
+    await runCli(["init"], { cwd: repo.root });
+    expect(repo.read(WORKFLOW)).toContain("branches: [master]");
+  });
+
+  it("writes nothing into a git folder", async () => {
+    const cwd = join(createRepo().root, ".git");
+    expect(await runCli(["init"], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining("no work tree") });
+    expect(existsSync(join(cwd, ".github"))).toBe(false);
+  });
+
   it("overwrites nothing, and adds no twin to a .yaml file", async () => {
     const repo = createRepo({ [WORKFLOW]: "ours", ".github/review-loop.yaml": "" });
     const run = await runCli(["init"], { cwd: repo.root });
@@ -56,6 +69,12 @@ describe("doctor", () => {
     expect(run.stdout).toMatch(/✗ lanes .*securty/);
     expect(run.stdout).toMatch(/✗ work tree +\.github\/review-loop\.yml:2: fail-on/);
     expect(run.stdout).toMatch(/✗ model .*claude-retired/);
+  });
+
+  it("says that the base has no settings file yet, below the settings", async () => {
+    const repo = sampleRepo().write({ [SETTINGS]: "fail-on: P1" });
+    const run = await runCli(["doctor", "--model", "none"], { cwd: repo.root });
+    expect(run.stdout).toMatch(/fail-on +P0 +default.*✓ settings +main has no settings file/s);
   });
 
   it("goes on to the key when there is no repository", async () => {

@@ -24,7 +24,8 @@ export async function doctor(session: Session): Promise<ExitCode> {
   session.signal.throwIfAborted();
 
   const heading = found ? "Settings:" : "Settings, without any settings file:";
-  const text = [...checks.map(checkLine), "", heading, ...settingLines(merged)].join("\n");
+  // The settings fill more than a screen, and would push the checks off it.
+  const text = [heading, ...settingLines(merged), "", ...checks.map(checkLine)].join("\n");
   await session.terminal.out.write(`${createSanitiser(session.secrets).plain(text)}\n`);
   return checks.every(({ ok }) => ok) ? EXIT.pass : EXIT.usage;
 }

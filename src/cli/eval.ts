@@ -2,7 +2,7 @@ import { UserError } from "../core/errors.js";
 import type { Secrets } from "../core/secrets.js";
 import { choice, list, text } from "../core/values.js";
 import { EXIT, type ExitCode } from "./exit.js";
-import { givenBy, splitWords } from "./flags.js";
+import { givenBy, parseFlag, splitWords } from "./flags.js";
 import { optionRows } from "./help.js";
 import type { Option } from "./options.js";
 import { openSession } from "./session.js";
@@ -61,12 +61,11 @@ export async function runEval(
   const given = givenBy(words, env);
   const alien = ALIEN.find((name) => given.values[name] && given.values[name] !== "off");
   if (alien) throw new UserError(`--${alien} doesn't apply to eval. Leave it out.`);
-  const format = choice(["text", "json"]).safeParse(typed("format") ?? "text");
-  if (!format.success) throw new UserError(`--format: ${format.error.issues[0]?.message}`);
+  const format = parseFlag("format", choice(["text", "json"]), typed("format") ?? "text");
 
   const invocation = {
     file,
-    format: format.data,
+    format,
     clones: typed("clones") ?? ".",
     only: list(text).parse(typed("only") ?? []),
     judgeModel: typed("judge-model"),

@@ -1,10 +1,11 @@
+import type * as z from "zod";
 import { UserError } from "../core/errors.js";
 import type { SettingName } from "../core/settings.js";
 import { closest } from "../core/suggest.js";
 import { boolean, squash } from "../core/values.js";
 import { describeSettings } from "../settings/describe.js";
 import { type Given, readGiven } from "../settings/given.js";
-import type { Option } from "./options.js";
+import { FORMATS, type Option } from "./options.js";
 
 export interface Words<Name extends string> {
   /** A switch holds `true` or `false`. */
@@ -67,15 +68,20 @@ export function givenBy({ flags }: Words<string>, env: NodeJS.ProcessEnv): Given
   return readGiven("command", typed, env);
 }
 
+/** A flag's value, or a `UserError` that names the flag. */
+export function parseFlag<T>(name: string, schema: z.ZodType<T>, typed: string): T {
+  const parsed = schema.safeParse(typed);
+  if (!parsed.success) throw new UserError(`--${name}: ${parsed.error.issues[0]?.message}`);
+  return parsed.data;
+}
+
 function lookUp(typed: string, known: readonly Syntax[]): { syntax: Syntax; negated: boolean } {
   for (const syntax of known) {
     if (squash(typed) === squash(syntax.name)) return { syntax, negated: false };
     if (syntax.value === undefined && squash(typed) === `no${squash(syntax.name)}`) return { syntax, negated: true };
   }
-  const likely = closest(
-    typed,
-    known.map(({ name }) => name),
-  );
+  const names = known.map(({ name }) => name);
+  const likely = FORMATS.some((format) => format === squash(typed)) ? `format ${squash(typed)}` : closest(typed, names);
   const remedy = likely ? `Did you mean --${likely}?` : "review-loop --help lists them all.";
   throw new UserError(`There is no flag ${typed.slice(0, 32)}. ${remedy}`);
 }

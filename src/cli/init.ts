@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { assetsDir } from "../adapters/assets.js";
-import { messageOf, UserError } from "../core/errors.js";
+import { fileFault, UserError } from "../core/errors.js";
 import { SETTINGS_PATH } from "../settings/file.js";
 import { starterFile } from "../settings/starter.js";
 import { inCheckout } from "./checkout.js";
@@ -15,8 +15,9 @@ const NEXT = `Next:
   3. Check the set-up on this machine: review-loop doctor`;
 
 export function init(session: Session): Promise<ExitCode> {
-  return inCheckout(session, async ({ root }) => {
-    const workflow = await readFile(join(assetsDir, "templates", "workflow.yml"), "utf8");
+  return inCheckout(session, async ({ root, gitDir, defaultBase }) => {
+    if (root === gitDir) throw new UserError("There is no work tree here. Run init in a checkout.");
+    const workflow = await workflowFor((await defaultBase())?.name.replace(/^origin\//, ""));
     const files = { ".github/workflows/review-loop.yml": workflow, [SETTINGS_PATH]: starterFile() };
     for (const [path, text] of Object.entries(files)) {
       await session.terminal.out.write(`${await create(root, path, text)}\n`);
@@ -24,6 +25,13 @@ export function init(session: Session): Promise<ExitCode> {
     await session.terminal.out.write(`\n${NEXT}\n`);
     return EXIT.pass;
   });
+}
+
+/** A workflow that waits for pushes to a branch that doesn't exist would never give code scanning its baseline. */
+async function workflowFor(branch = "main"): Promise<string> {
+  const template = await readFile(join(assetsDir, "templates", "workflow.yml"), "utf8");
+  const spelt = /^[a-z][\w./-]*$/i.test(branch) ? branch : JSON.stringify(branch);
+  return template.replace("branches: [main]", () => `branches: [${spelt}]`);
 }
 
 /** Says what it did. */
@@ -34,7 +42,7 @@ async function create(root: string, path: string, text: string): Promise<string>
     await mkdir(dirname(join(root, path)), { recursive: true });
     await writeFile(join(root, path), text, { flag: "wx" });
   } catch (error) {
-    throw new UserError(`Can't write ${path} (${messageOf(error)}). Put that right and run init again.`);
+    throw new UserError(`Can't write ${path} (${fileFault(error)}). Put that right and run init again.`);
   }
   return `Wrote ${path}`;
 }

@@ -4,12 +4,11 @@ import type { SettingName } from "../core/settings.js";
 import { closest } from "../core/suggest.js";
 import { choice, either } from "../core/values.js";
 import type { Given } from "../settings/given.js";
-import { givenBy, splitWords, type Words } from "./flags.js";
-import { COMMANDS, type Command, OPTIONS, type Option, type OptionName } from "./options.js";
+import { givenBy, parseFlag, splitWords, type Words } from "./flags.js";
+import { COMMANDS, type Command, FORMATS, OPTIONS, type Option, type OptionName } from "./options.js";
 
 type FlagName = OptionName | SettingName;
 
-const FORMATS = ["text", "markdown", "json", "sarif"] as const;
 export type Format = (typeof FORMATS)[number];
 
 export type LocalScope = Extract<Scope, { kind: "branch" | "range" | "staged" | "paths" }>;
@@ -48,7 +47,7 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
   const given = givenBy(words, env);
   if (command !== "review") return { command, given };
 
-  const format = readFormat(flags.get("format")?.[0] ?? "text");
+  const format = parseFlag("format", choice(FORMATS, { md: "markdown" }), flags.get("format")?.[0] ?? "text");
   if (isOn("dry-run") && format === "sarif") throw new UserError("--dry-run has no SARIF. Use --format text or json.");
   const apply = (flags.get("apply") ?? []).flatMap((ids) => ids.split(/[\s,]+/)).filter((id) => id !== "");
   if (flags.has("apply") && apply.length === 0) throw new UserError("--apply needs the id of a flagged finding.");
@@ -77,12 +76,6 @@ function checkUsage(command: Command, { flags, operands }: Words<OptionName>): v
 /** A stray word may be a credential whose flag was forgotten. */
 function shown(word: string): string {
   return /^[\w-]{32,}$/.test(word) ? `${word.slice(0, 7)}...` : word;
-}
-
-function readFormat(typed: string): Format {
-  const parsed = choice(FORMATS, { md: "markdown" }).safeParse(typed);
-  if (!parsed.success) throw new UserError(`--format: ${parsed.error.issues[0]?.message}`);
-  return parsed.data;
 }
 
 function readScope(
@@ -117,7 +110,8 @@ function readScope(
 function readRange(word: string): { base?: string; head?: string } {
   const ends = /^((?:[^.].*?)?(?<!\/))\.\.\.?(?!\/)(.*)$/.exec(word);
   if (ends && word !== "..") return { base: ends[1] || undefined, head: ends[2] || undefined };
-  const command = closest(word, [...COMMANDS, "help"]);
+  if (word === "review") throw new UserError("Reviewing needs no command. Leave out the word review.");
+  const command = closest(word, [...COMMANDS, "eval", "help"]);
   const typed = shown(word);
   const remedy =
     command && word.length <= command.length + 2

@@ -11,6 +11,13 @@ import type { Subject } from "./subject.js";
 
 const REPORT = /^(review\.(json|sarif|md)|diff\.patch|fixes\.\w+)$/;
 
+/** An empty change passes, and is more often a slip than what was meant. */
+const IF_EMPTY = {
+  staged: "Nothing is staged. Leave out --staged to review the work tree.",
+  branch: "Nothing here differs from the base. Name a range, such as HEAD~1..HEAD, or files after --paths.",
+  range: "The head adds nothing to the base. A range is BASE..HEAD, and leaves out uncommitted work.",
+} as const;
+
 /** A branch, a range, the index or some paths, with its receipt under the git folder. */
 export async function openLocal(scope: LocalScope, checkout: Checkout, session: Session): Promise<Subject> {
   const { request, notes } = await prepare(session.given, await freeze(checkout, scope), checkout.repo);
@@ -25,7 +32,7 @@ export async function openLocal(scope: LocalScope, checkout: Checkout, session: 
   return {
     request: { ...request, change, earlier: await loadReceipt(file, session.warn) },
     engine,
-    notes,
+    notes: change.files.length === 0 && scope.kind !== "paths" ? [...notes, IF_EMPTY[scope.kind]] : notes,
     async conclude({ receipt }) {
       await saveReceipt(file, receipt, session.warn);
       return {};

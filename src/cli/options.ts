@@ -1,6 +1,8 @@
 export const COMMANDS = ["init", "doctor"] as const;
 export type Command = (typeof COMMANDS)[number] | "review";
 
+export const FORMATS = ["text", "markdown", "json", "sarif"] as const;
+
 export interface Option {
   /** What follows the flag, for `--help`. A switch has none. */
   value?: string;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Change } from "../core/change.js";
 import type { Checkout } from "../core/checkout.js";
 import { digest } from "../core/digest.js";
-import { messageOf } from "../core/errors.js";
+import { fileFault } from "../core/errors.js";
 import type { Receipt } from "../core/receipt.js";
 import { decodeReceipt, encodeReceipt } from "../receipt/codec.js";
 import { writeAtomically } from "../wiring/output.js";
@@ -41,7 +41,7 @@ export async function saveReceipt(file: string, receipt: Receipt, warn: (text: s
     await mkdir(dirname(file), { recursive: true });
     await writeAtomically(file, encodeReceipt(receipt, Number.POSITIVE_INFINITY));
   } catch (error) {
-    const cause = messageOf(error).split(",", 1)[0];
+    const cause = fileFault(error);
     warn(`The receipt can't be saved in ${dirname(file)} (${cause}), so the next run will review everything again.`);
     return;
   }

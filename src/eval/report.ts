@@ -1,5 +1,5 @@
-import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
+import { groupBy } from "../render/group.js";
 import { createScreen, type Screen, type ScreenOptions } from "../render/screen.js";
 import { count, dollars, figure, place } from "../render/wording.js";
 import { SEVERITIES } from "./cases.js";
@@ -11,31 +11,21 @@ export type Report = Scores | ContextScores;
 
 const STATUSES = { incomplete: "incomplete", failed: "can't run", "not-run": "not run" } as const;
 
-export function safeJson(value: unknown, secrets: Secrets): string {
-  const { plain } = createSanitiser(secrets);
-  return `${JSON.stringify(value, (_, field: unknown) => (typeof field === "string" ? plain(field) : field), 2)}\n`;
-}
-
 export function reportText(report: Report, secrets: Secrets, options: ScreenOptions): string {
   const screen = createScreen(secrets, options);
   const left = report.cases.flatMap((row) => ("reason" in row ? row : []));
   const done = `${figure(report.cases.length - left.length)} of ${count(report.cases.length, "case")}`;
   const heading = `${report.mode === "review" ? "Scored" : "Measured"} ${done}.`;
-  const causes = new Map<string, string[]>();
-  for (const { id, status, reason } of left) {
-    const cause = `${STATUSES[status]}. ${reason}`;
-    causes.set(cause, [...(causes.get(cause) ?? []), id]);
-  }
+  const causes = groupBy(left, ({ status, reason }) => `${status} ${reason}`).map(
+    (rows) => `${rows.map(({ id }) => id).join(", ")}: ${STATUSES[rows[0].status]}. ${rows[0].reason}`,
+  );
   const lines = [
     ...screen.text(report.complete ? heading : `${heading} The others count towards no figure.`, {
       style: report.complete ? "bold" : "yellow",
     }),
     "",
     ...(report.mode === "review" ? scoreLines(report, screen) : contextLines(report, screen)),
-    ...screen.list(
-      "Cases left out",
-      [...causes].map(([cause, ids]) => `${ids.join(", ")}: ${cause}`),
-    ),
+    ...screen.list("Cases left out", causes),
     ...screen.list("Notes", report.notes),
   ];
   return `${lines.join("\n")}\n`;

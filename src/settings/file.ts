@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { messageOf, UserError } from "../core/errors.js";
+import { fileFault, UserError } from "../core/errors.js";
 import type { ObjectId, Repo, TreeEntry } from "../core/repo.js";
 import { decodeText } from "../core/text.js";
 import { FileError } from "../core/yaml.js";
@@ -24,7 +24,7 @@ export async function committedFile(repo: Repo, commit: ObjectId): Promise<Setti
 
 export async function diskFile(path: string, name = path): Promise<SettingsFile> {
   const bytes = await readFile(path).catch((error: unknown) => {
-    throw new UserError(`config: can't read ${path} (${messageOf(error)}). Give the path of a settings file.`);
+    throw new UserError(`config: can't read ${path} (${fileFault(error)}). Give the path of a settings file.`);
   });
   return decoded(name, bytes);
 }

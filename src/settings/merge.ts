@@ -21,6 +21,8 @@ export interface Merged {
   settings: Settings;
   /** Where each value came from: a flag, an input, a variable, the file's name or `default`. */
   origins: ReadonlyMap<SettingName, string>;
+  /** The name of the settings file, if there was one. */
+  file?: string;
 }
 
 const NOT_FROM_FILE = "can't be set in the settings file; remove it here and pass it as an input or flag";
@@ -52,7 +54,7 @@ export function mergeSettings(given: Given, file?: SettingsFile): Merged {
   );
   const problems = conflicts(settings).map(([name, message]) => `${origins.get(name)}: ${message}`);
   if (problems.length > 0) throw new UserError(problems.join("\n"));
-  return { settings, origins };
+  return { settings, origins, file: file?.name };
 }
 
 /** Values that are valid alone but not together, each with the setting to change. */

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { messageOf, UserError } from "../core/errors.js";
+import { fileFault, UserError } from "../core/errors.js";
 
 /** A reader sees the old file or the new one, never half of it, and a symlink in its place is replaced, not followed. */
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
@@ -29,7 +29,7 @@ export async function writeOutput(folder: string, files: Readonly<Record<string,
     await mkdir(folder, { recursive: true });
     await Promise.all(Object.entries(files).map(([name, content]) => writeAtomically(join(folder, name), content)));
   } catch (error) {
-    const cause = messageOf(error).split(",", 1)[0];
+    const cause = fileFault(error);
     throw new UserError(`output-dir: can't write to ${folder} (${cause}). Name a folder that you can write to.`);
   }
 }

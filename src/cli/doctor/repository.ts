@@ -55,13 +55,16 @@ export async function checkRepository(
     (await check(
       "settings",
       () => resolveSettings(given, change, repo),
-      () => `Valid, with ${given.values.config ?? `what ${baseName} holds`}.`,
+      ({ file }) =>
+        file === undefined
+          ? `${baseName} has no settings file, so the defaults apply.`
+          : `${file}${given.values.config === undefined ? ` on ${baseName}` : ""} is valid.`,
     ));
   for (const path of SETTINGS_PATHS.filter((name) => existsSync(join(root, name)))) {
     await check(
       "work tree",
       async () => mergeSettings(given, await diskFile(join(root, path), path)),
-      () => `${path} is valid. Reviews read the base's copy.`,
+      () => `${path} is valid. An edit counts once it is on the base, or with --config.`,
     );
   }
   if (!change || !merged) return undefined;

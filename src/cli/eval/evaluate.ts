@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { loadPrompts, version } from "../../adapters/assets.js";
 import { UserError } from "../../core/errors.js";
+import { createSanitiser } from "../../core/sanitise.js";
 import { closest } from "../../core/suggest.js";
 import { type Case, readCases } from "../../eval/cases.js";
 import { scoreContext } from "../../eval/context.js";
-import { type Report, reportText, safeJson } from "../../eval/report.js";
+import { type Report, reportText } from "../../eval/report.js";
 import { score } from "../../eval/score.js";
 import { diskFile } from "../../settings/file.js";
 import { mergeSettings } from "../../settings/merge.js";
@@ -48,7 +49,7 @@ export async function evaluate(invocation: EvalInvocation, session: Session): Pr
     const { judgeModel } = invocation;
     report = await score(cases, bench, { maxCost, store, judgeModel, prompts: loadPrompts(), version });
   }
-  const json = safeJson(report, secrets);
+  const json = createSanitiser(secrets).json(report);
   await terminal.out.write(format === "json" ? json : reportText(report, secrets, terminal.out));
   if (folder !== undefined)
     await writeOutput(folder, { [invocation.contextOnly ? "context.json" : "eval.json"]: json });
