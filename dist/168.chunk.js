@@ -1,0 +1,1 @@
+var d=Object.defineProperty;var o=(t,_)=>d(t,"name",{value:_,configurable:!0});const e=168,c=[168],p={20168:((t,_,n)=>{var a;n.d(_,{path:o(()=>a||(a=n.t(s,2)),"path")});var s=n(76760)})};export{e as id,c as ids,p as modules};

@@ -1,0 +1,3 @@
+import { action } from "./chunk.js";
+
+await action();
