@@ -46,7 +46,7 @@ export async function post(visit: Visit, first: Reviewed): Promise<Delivery> {
   let [reviewed, before, now] = [first, visit.conversation, await read()];
   for (let tries = 1; ; tries++) {
     reviewed = await catchUp(reviewed, { before, now }, { request, engine: account.engine });
-    const silence = reasonForSilence(visit, reviewed.review);
+    const silence = reasonForSilence(visit, reviewed.review, now);
     if (silence !== undefined) return unposted(visit, reviewed, silence);
 
     before = { ...now, receipt: now.receipt ?? before.receipt, orders: now.orders ?? before.orders };
@@ -60,8 +60,11 @@ export async function post(visit: Visit, first: Reviewed): Promise<Delivery> {
 }
 
 /** Empty where nobody expects a post. */
-function reasonForSilence({ occasion, pull, settings, account }: Visit, review: Review): string | undefined {
+function reasonForSilence(visit: Visit, review: Review, now: Conversation): string | undefined {
+  const { occasion, pull, settings, account, outage } = visit;
   if (!settings.post) return "";
+  // A run that never saw the receipt must not withdraw the request for changes that rests on it.
+  if (outage && now.outage) return now.outage;
   if (pull.state !== "open" && occasion.kind !== "terminal") return `The pull request is ${pull.state}.`;
   const confirms = occasion.kind === "queue" && review.verdict === "pass" && !account.charged();
   return confirms ? "The merge queue found nothing new." : undefined;
