@@ -1,4 +1,4 @@
-import { messageOf } from "../core/errors.js";
+import { messageOf, UserError } from "../core/errors.js";
 import type { People } from "../core/github.js";
 import { createSanitiser } from "../core/sanitise.js";
 import { parseCommands } from "../hosting/commands.js";
@@ -10,6 +10,7 @@ import { answerCommand } from "../publish/answer.js";
 import type { CommentEvent } from "./event.js";
 import { ifKeyless } from "./keyless.js";
 import type { Log } from "./log.js";
+import type { ExitCode } from "./report.js";
 
 const RERUN = "Re-run the pull request's review job";
 const NOT_RERUN = {
@@ -18,24 +19,21 @@ const NOT_RERUN = {
   none: `${RERUN} so that its check shows this. No run of it was found for this commit.`,
 } as const;
 
-/** The pull request that a maintainer's command is for. Any other comment is passed over before anything is fetched. */
-export async function commandedPull(people: People, event: CommentEvent): Promise<number | undefined> {
-  const commands = event.bodies.flatMap(parseCommands);
-  const counts = event.pull !== undefined && commands.length > 0 && (await hasAuthority(people, event.people));
-  return counts ? event.pull : undefined;
+export async function isCommand(people: People, event: CommentEvent): Promise<boolean> {
+  return event.bodies.flatMap(parseCommands).length > 0 && hasAuthority(people, event.people);
 }
 
-/** `carryOut` reviews and reports. Its result comes back, or undefined when the comment called for an answer alone. */
-export async function obeyComment<T>(
+/** `carryOut` reviews and reports. A comment that calls for an answer alone succeeds without it. */
+export async function obeyComment(
   host: Host,
-  event: CommentEvent & { pull: number; base?: string },
+  event: CommentEvent & { base?: string },
   log: Log,
-  carryOut: (subject: HostedPull) => Promise<T>,
-): Promise<T | undefined> {
+  carryOut: (subject: HostedPull) => Promise<ExitCode>,
+): Promise<ExitCode> {
   const pull = await host.github.pulls.get(event.pull);
   if (pull.state !== "open") {
     log.info(`The pull request is ${pull.state}, so the command does nothing.`);
-    return undefined;
+    return 0;
   }
   // A reply's job gets no more secrets than the pull request's own.
   const keyless = event.thread === undefined ? undefined : ifKeyless(pull);
@@ -44,14 +42,18 @@ export async function obeyComment<T>(
     base: event.base,
   });
   const { orders, notes } = subject.conversation;
-  const advice = orders?.advice.get(event.id);
+  if (!orders) {
+    await answer(host, subject, event, log, `${notes.join(" ")} ${RERUN}, which reads the commands itself.`);
+    // A withdrawn override gets no answer, so only a red job shows that the check is out of date.
+    throw new UserError("The command could not be read, so it was not carried out. Run this job again.");
+  }
+  const advice = orders.advice.get(event.id);
   const usage = advice && `${advice}\n\n${usageFor(pull.head.commit)}`;
 
   // An edit or a deletion may have withdrawn a command, which changes the verdict as much as giving one.
-  if (!orders || !(orders.obeyed.has(event.id) || event.revised)) {
-    const unread = orders ? undefined : `${notes.join(" ")} ${RERUN}, which reads the commands itself.`;
-    await answer(host, subject, event, log, usage ?? unread);
-    return undefined;
+  if (!orders.obeyed.has(event.id) && !event.revised) {
+    await answer(host, subject, event, log, usage);
+    return 0;
   }
   const result = await carryOut(subject);
   const rerun = await host.github.checks.rerun(pull.head.commit).then(
