@@ -26,6 +26,16 @@ describe("a review", () => {
     expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(why) });
   });
 
+  it("is not paid for again after runs in which no model answered", async () => {
+    const { root: cwd } = sampleRepo();
+    server.reset(injectionFound);
+    await runCli([], { cwd, env });
+    for (const model of ["none", "mistyped"]) await runCli(["--model", model], { cwd, env });
+    server.reset(injectionFound);
+    expect((await runCli([], { cwd, env })).code).toBe(1);
+    expect(server.requests).toEqual([]);
+  });
+
   it("blocks on a verified P0, writes four files, and gives the same verdict again for no request", async () => {
     const repo = sampleRepo();
     const folder = join(repo.root, ".git/review-loop/output");

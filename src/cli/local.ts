@@ -5,7 +5,7 @@ import { freeze } from "../scope/freeze.js";
 import { createEngine } from "../wiring/engine.js";
 import { prepare } from "../wiring/prepare.js";
 import type { LocalScope } from "./invocation.js";
-import { loadReceipt, receiptFile, saveReceipt, workOf } from "./receipts.js";
+import { loadReceipt, receiptFile, saveReceipt, supersedes, workOf } from "./receipts.js";
 import type { Session } from "./session.js";
 import type { Subject } from "./subject.js";
 
@@ -29,12 +29,13 @@ export async function openLocal(scope: LocalScope, checkout: Checkout, session: 
     createEngine(settings, { ...session, repo: checkout.repo }),
   ]);
   const file = receiptFile(checkout.gitDir, work, settings.name);
+  const earlier = await loadReceipt(file, session.warn);
   return {
-    request: { ...request, change, earlier: await loadReceipt(file, session.warn) },
+    request: { ...request, change, earlier },
     engine,
     notes: change.files.length === 0 && scope.kind !== "paths" ? [...notes, IF_EMPTY[scope.kind]] : notes,
-    async conclude({ receipt }) {
-      await saveReceipt(file, receipt, session.warn);
+    async conclude({ review, receipt }) {
+      if (supersedes(receipt, earlier, review)) await saveReceipt(file, receipt, session.warn);
       return {};
     },
   };

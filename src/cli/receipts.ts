@@ -1,10 +1,12 @@
 import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { totalUsage } from "../core/caller.js";
 import type { Change } from "../core/change.js";
 import type { Checkout } from "../core/checkout.js";
 import { digest } from "../core/digest.js";
 import { fileFault } from "../core/errors.js";
 import type { Receipt } from "../core/receipt.js";
+import type { Review } from "../core/review.js";
 import { decodeReceipt, encodeReceipt } from "../receipt/codec.js";
 import { writeAtomically } from "../wiring/output.js";
 import type { LocalScope } from "./invocation.js";
@@ -34,6 +36,11 @@ export async function loadReceipt(file: string, warn: (text: string) => void): P
   const receipt = decodeReceipt(text);
   if (!receipt) warn("The last run's receipt is damaged or from a newer version, so everything is reviewed again.");
   return receipt;
+}
+
+/** A run under other settings in which no model answered, as with `--model none`, must not wipe out a paid review. */
+export function supersedes(receipt: Receipt, earlier: Receipt | undefined, { spent }: Review): boolean {
+  return earlier === undefined || receipt.policy === earlier.policy || totalUsage(spent).outputTokens > 0;
 }
 
 export async function saveReceipt(file: string, receipt: Receipt, warn: (text: string) => void): Promise<void> {
