@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { afterAll, describe, expect, it } from "vitest";
-import { createFetch, proxyFor } from "../../src/adapters/network.js";
+import { createFetch, proxyFor, timeLimitIn } from "../../src/adapters/network.js";
 import { listen, textOf } from "../support/loopback.js";
 import { connect, forTest } from "../support/messages-client.js";
 import { startMessagesServer } from "../support/messages-server.js";
@@ -99,4 +99,16 @@ describe("a model behind a private CA", async () => {
     const message = expect.stringMatching(/^The proxy refused .*\(407\)(?!.*mistaken)/);
     expect(await fault()).toMatchObject({ kind: "setup", billable: false, message });
   });
+});
+
+describe("a time limit in a variable", () => {
+  it.each([
+    ["0.2", 200],
+    [" ", undefined],
+    [undefined, undefined],
+  ])("reads %j as %j ms", (LIMIT, ms) => expect(timeLimitIn({ LIMIT }, "LIMIT")).toBe(ms));
+
+  it.each(["5m", "0", "9999999"])("refuses %s", (LIMIT) =>
+    expect(() => timeLimitIn({ LIMIT }, "LIMIT")).toThrow("LIMIT must be a number of seconds"),
+  );
 });

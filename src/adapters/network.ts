@@ -32,6 +32,17 @@ export function createFetch(env: NodeJS.ProcessEnv): typeof fetch {
   };
 }
 
+/** A day, which is well short of where a timer overflows and fires at once. */
+const MAX_SECONDS = 86_400;
+
+/** In milliseconds, the time limit that a variable gives in seconds. */
+export function timeLimitIn(env: NodeJS.ProcessEnv, name: string): number | undefined {
+  if (!env[name]?.trim()) return undefined;
+  const seconds = Number(env[name]);
+  if (seconds > 0 && seconds <= MAX_SECONDS) return Math.ceil(seconds * 1000);
+  throw new UserError(`${name} must be a number of seconds, above 0 and at most ${MAX_SECONDS}.`);
+}
+
 /** Follows curl, as git does, so that one set of variables serves all of a run's traffic. */
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
@@ -73,7 +84,8 @@ async function createDispatcher(proxy: string | undefined, caFile: string | unde
   return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: { ca }, proxyTls: { ca } });
 }
 
-async function authorities(file: string): Promise<string[]> {
+/** The usual authorities and those in `file`, as PEM. */
+export async function authorities(file: string): Promise<string[]> {
   const { rootCertificates } = await import("node:tls");
   const extra = await readFile(file, "utf8").catch((error: unknown) => {
     throw new UserError(`Can't read NODE_EXTRA_CA_CERTS (${messageOf(error)}). Point it at a PEM file, or unset it.`);

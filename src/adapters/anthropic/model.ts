@@ -1,7 +1,7 @@
 import type { Model } from "../../core/model.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Settings } from "../../core/settings.js";
-import { createFetch } from "../network.js";
+import { createFetch, timeLimitIn } from "../network.js";
 import { type Connection, credentialsIn, type ProviderContext, type Unavailable } from "./connection.js";
 import { connectDirect } from "./direct.js";
 
@@ -43,7 +43,6 @@ export async function createModel(
 }
 
 function patienceIn(env: NodeJS.ProcessEnv): typeof PATIENCE {
-  const ms = Math.ceil(Number(env.REVIEW_LOOP_MODEL_TIMEOUT) * 1000);
-  // Beyond this a timer fires at once.
-  return ms > 0 && ms < 2 ** 31 ? { responseMs: ms, idleMs: ms } : PATIENCE;
+  const ms = timeLimitIn(env, "REVIEW_LOOP_MODEL_TIMEOUT");
+  return ms ? { responseMs: ms, idleMs: ms } : PATIENCE;
 }

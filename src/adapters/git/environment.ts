@@ -1,7 +1,6 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, UserError } from "../../core/errors.js";
-import { proxyFor } from "../network.js";
+import { authorities, proxyFor } from "../network.js";
 
 /** The repository on its server. The token is sent to this host alone. */
 export interface Remote {
@@ -87,11 +86,7 @@ function proxyEnv(url: URL, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 /** Git's variable replaces the public authorities, whereas Node's adds to them. */
 async function writeAuthorities(extraFile: string, folder: string): Promise<string> {
-  const { rootCertificates } = await import("node:tls");
-  const extra = await readFile(extraFile, "utf8").catch((error: unknown) => {
-    throw new UserError(`Can't read NODE_EXTRA_CA_CERTS (${messageOf(error)}). Point it at a PEM file, or unset it.`);
-  });
   const file = join(folder, "authorities.pem");
-  await writeFile(file, [...rootCertificates, extra].join("\n"));
+  await writeFile(file, (await authorities(extraFile)).join("\n"));
   return file;
 }
