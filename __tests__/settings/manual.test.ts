@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { generatedFiles } from "../../scripts/generated.js";
@@ -6,8 +5,8 @@ import { OPTIONS } from "../../src/cli/options.js";
 import { SETTING_NAMES, teamSettings } from "../../src/core/settings.js";
 import { describeSettings, spell } from "../../src/settings/describe.js";
 import { mergeSettings } from "../../src/settings/merge.js";
+import { read, sourceTexts } from "../support/project.js";
 
-const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const action = parse(read("action.yml"));
 const page = read("docs/settings.md");
 
@@ -55,6 +54,11 @@ describe("docs/settings.md", () => {
 
   it("lists the Action's outputs", () => {
     expect(rows("Outputs").map(([name]) => name)).toEqual(Object.keys(action.outputs));
+  });
+
+  it("lists every variable of review-loop's own", () => {
+    const used = sourceTexts().flatMap((text) => text.match(/\bREVIEW_LOOP_\w+/g) ?? []);
+    expect(new Set(rows("Environment variables").map(([name]) => name))).toEqual(new Set(used));
   });
 
   it("has a valid example", () => {
