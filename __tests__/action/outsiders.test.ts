@@ -67,3 +67,10 @@ test("Dependabot's job names its own secret store, and leaves a command for a jo
   expect((await w.run(command)).verdict).toBe("pass");
   expect((await w.run(w.pullEvent(), { keyless: true })).verdict).toBe("pass");
 });
+
+test("a command lapses with its head even where no receipt was written", async () => {
+  const w = await clonedWorld({ pull: { fork: true } });
+  w.say("maintainer", "/review-loop review");
+  w.push({ "more.js": "more();\n" });
+  expect((await w.run(privileged(w, { updated_at: w.github.state.now() }))).asked).toEqual([]);
+});

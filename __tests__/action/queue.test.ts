@@ -51,3 +51,10 @@ test("a group that names no pull request is reviewed in full", async () => {
   expect([run.verdict, run.writes]).toEqual(["blocked", []]);
   expect(run.summary).toContain("names no pull request");
 });
+
+test("an outage that hides the pull request doesn't let its blocker through the queue", async () => {
+  const w = await clonedWorld();
+  await w.run(w.pullEvent(), { script: raising(P0) });
+  w.github.fault = ({ route }) => (route === "GET /pulls/:pull" ? "503" : undefined);
+  expect(await w.run(w.queueEvent())).toMatchObject({ code: 1, asked: [] });
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { awaitCoverage, type CoverageWait, readCiState } from "../../src/gate/coverage.js";
+import { readCiState } from "../../src/gate/ci-state.js";
+import { awaitCoverage, type CoverageWait } from "../../src/gate/coverage.js";
 import { REVIEWER } from "../support/github/actors.js";
 import { connect, samplePull } from "../support/github/connect.js";
 

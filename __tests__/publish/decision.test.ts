@@ -18,7 +18,7 @@ test("submits each decision once a head, and withdraws the one before", async ()
   const { pull, run, push, states } = await deciding();
   const blocked: Said = { open: { a: {} }, decision: "request-changes" };
   await run(blocked);
-  expect(await run(blocked)).toMatchObject({ decision: "request-changes", warnings: [] });
+  expect(await run(blocked)).toMatchObject({ warnings: [] });
   expect(states()).toEqual(["CHANGES_REQUESTED"]);
   expect(threadTexts(pull)).toEqual([["a"]]);
 
@@ -41,9 +41,8 @@ test("where Actions may not approve, it comments once, says why, and still withd
   await run({ decision: "request-changes" });
   push();
   await run({ decision: "approve" });
-  const { decision, warnings } = await run({ decision: "approve" });
+  const { warnings } = await run({ decision: "approve" });
 
-  expect(decision).toBeUndefined();
   expect(warnings).toEqual([expect.stringContaining("Allow GitHub Actions to approve")]);
   expect(states()).toEqual(["DISMISSED", "COMMENTED"]);
   expect(textOf(pull.reviews[1])).toContain("not permitted to approve");
@@ -51,8 +50,8 @@ test("where Actions may not approve, it comments once, says why, and still withd
 
 test("on the token's own pull request the comments are posted without the decision", async () => {
   const { pull, run, states } = await deciding("author");
-  const { posted, warnings } = await run({ open: { a: {} }, decision: "request-changes" });
-  expect(posted).toEqual(["a"]);
+  const { threads, warnings } = await run({ open: { a: {} }, decision: "request-changes" });
+  expect([...threads.keys()]).toEqual(["a"]);
   expect(warnings).toEqual([expect.stringContaining("isn't the pull request's author's")]);
   expect(states()).toEqual(["COMMENTED"]);
   expect(textOf(pull.reviews[0])).toContain("your own pull request");
@@ -62,7 +61,7 @@ test("the decision survives the refusal of every comment", async () => {
   const { run, states } = await deciding();
   const huge = "x".repeat(70_000);
   const result = await run({ open: { a: { bodyWithSuggestion: huge } }, decision: "request-changes" });
-  expect(result.unplaced).toEqual(["a"]);
+  expect(result.threads.size).toBe(0);
   expect(states()).toEqual(["CHANGES_REQUESTED"]);
 });
 

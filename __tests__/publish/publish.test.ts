@@ -18,7 +18,7 @@ test("posts one review and one summary, and a second run writes nothing", async 
   });
   const first = await publish(connect(server), target, said);
 
-  expect(first).toMatchObject({ posted: ["range", "clipped", "deleted"], unplaced: ["outside"], warnings: [] });
+  expect([[...first.threads.keys()], first.warnings]).toEqual([["range", "clipped", "deleted"], []]);
   expect(first.threads.get("range")).toBe(`${server.state.url}/pull/1#discussion_r${pull.threads[0].comments[0].id}`);
   expect(pull.reviews).toMatchObject([{ state: "COMMENTED", commit: pull.headCommit }]);
   expect(pull.threads.map((t) => [t.path, t.side, t.startLine, t.line, textOf(t.comments[0])])).toEqual([
@@ -29,7 +29,7 @@ test("posts one review and one summary, and a second run writes nothing", async 
   expect(pull.comments.map(textOf)).toEqual(["Summary"]);
 
   server.requests.length = 0;
-  expect(await publish(connect(server), target, said)).toEqual({ ...first, posted: [] });
+  expect(await publish(connect(server), target, said)).toEqual(first);
   expect(server.requests.filter(({ write }) => write)).toEqual([]);
 });
 
@@ -37,9 +37,9 @@ test("the summary is told what was really posted", async () => {
   const { server, pull, target } = await samplePull();
   await publish(connect(server), target, {
     ...publication({ open: { a: {}, b: { line: 99 } } }),
-    summary: ({ posted, unplaced }) => ({ text: `${posted} inline, ${unplaced} here` }),
+    summary: ({ threads }) => ({ text: `${[...threads.keys()]} inline` }),
   });
-  expect(pull.comments.map(textOf)).toEqual(["a inline, b here"]);
+  expect(pull.comments.map(textOf)).toEqual(["a inline"]);
 });
 
 test("two named jobs, and someone who pastes a marker, leave each other alone", async () => {
@@ -65,10 +65,10 @@ test("GitHub takes every anchor that is chosen, wherever a claim lies", async ()
     ),
   );
   const open = Object.fromEntries(claims.map((claim, index) => [`f${index}`, claim]));
-  const { posted } = await publish(connect(server), target, publication({ open }));
+  const { threads } = await publish(connect(server), target, publication({ open }));
 
   const shown = claims.filter(({ line, endLine }) => (line <= 13 && endLine >= 7) || (line <= 33 && endLine >= 27));
-  expect(posted).toHaveLength(shown.length);
+  expect(threads.size).toBe(shown.length);
   expect(server.requests.filter(({ status }) => status === 422)).toEqual([]);
 });
 
@@ -88,7 +88,7 @@ test("a comment that GitHub refuses never loses the others, and a refused range 
   const open = { a: {}, b: { line: 2 }, bad: { line: 3 }, range: { line: 4, endLine: 6 }, e: { line: 7 } };
   const result = await publish(connect(server), target, publication({ open }));
 
-  expect(result).toMatchObject({ posted: ["a", "b", "range", "e"], unplaced: ["bad"] });
+  expect([...result.threads.keys()]).toEqual(["a", "b", "range", "e"]);
   expect(result.warnings).toEqual([expect.stringMatching(/could not be resolved.*bad is in the summary/)]);
   expect(pull.threads[2]).toMatchObject({ line: 4, startLine: undefined });
   expect(textOf(pull.threads[2].comments[0])).toBe("range");
@@ -97,7 +97,7 @@ test("a comment that GitHub refuses never loses the others, and a refused range 
 test("a read-only token gets warnings that name the permission", async () => {
   const { server, target } = await samplePull();
   const result = await publish(connect(server, { permissions: READ_ONLY }), target, publication({ open: { a: {} } }));
-  expect(result).toMatchObject({ posted: [], summaryUrl: undefined, outdated: false });
+  expect(result).toMatchObject({ threads: new Map(), summaryUrl: undefined, outdated: false });
   expect(result.warnings).toEqual([
     expect.stringMatching(/^Could not post the review .*`pull-requests: write`/),
     expect.stringMatching(/^Could not post a comment .*`pull-requests: write`/),

@@ -44,7 +44,6 @@ test("an upload is processed, and its alerts can be read back by category", asyn
       line: 3,
       endLine: 4,
       lineHash: "abc:1",
-      rule,
     },
   ]);
 });

@@ -43,7 +43,9 @@ describe("a receipt", () => {
     ["author", "last edited by author"],
     [undefined, "did not say who"],
   ])("is withheld, with the reason, when the last editor is %s", (lastEditor, reason) => {
-    expect(find([{ lastEditor }])).toEqual({ comment: expect.anything(), distrust: expect.stringContaining(reason) });
+    const { receipt, unproven, distrust } = find([{ lastEditor }]) ?? {};
+    expect([receipt, distrust]).toEqual([undefined, expect.stringContaining(reason)]);
+    expect(unproven !== undefined).toBe(lastEditor === undefined);
   });
 
   test("of several is the latest that can be trusted", () => {

@@ -13,10 +13,10 @@ async function withThreads(permissions = REVIEWER) {
 }
 
 test("resolves fixed and dismissed threads once, and reopens one whose finding is back", async () => {
-  const { pull, run } = await withThreads(WRITE_ALL);
-  expect(await run({ fixed: ["a"], dismissed: ["b"] })).toMatchObject({ resolved: ["a", "b"], marked: [] });
-  expect(await run({ fixed: ["a"], dismissed: ["b"] })).toMatchObject({ resolved: [], marked: [] });
-  expect(await run({ open: { a: {} }, dismissed: ["b"] })).toMatchObject({ reopened: ["a"], posted: [] });
+  const { server, pull, run } = await withThreads(WRITE_ALL);
+  for (const _ of ["run", "re-run"]) await run({ fixed: ["a"], dismissed: ["b"] });
+  expect(server.requests.filter(({ body }) => body.includes("resolveReviewThread"))).toHaveLength(2);
+  await run({ open: { a: {} }, dismissed: ["b"] });
 
   expect(pull.threads.map(({ resolvedBy }) => resolvedBy)).toEqual([undefined, "github-actions[bot]"]);
   expect(threadTexts(pull)).toEqual([["a"], ["b"]]);
@@ -24,7 +24,7 @@ test("resolves fixed and dismissed threads once, and reopens one whose finding i
 
 test("a token that may not resolve says so in the thread, once each time", async () => {
   const { pull, run } = await withThreads();
-  expect(await run({ fixed: ["a"], dismissed: ["b"] })).toMatchObject({ marked: ["a", "b"], warnings: [] });
+  expect(await run({ fixed: ["a"], dismissed: ["b"] })).toMatchObject({ warnings: [] });
   await run({ fixed: ["a"], dismissed: ["b"] });
   await run({ open: { a: {} } });
   await run({ open: { a: {} } });
@@ -44,7 +44,8 @@ test("a thread that a person resolved stays so, unless its finding returned afte
 test("a pasted closing marker closes nothing", async () => {
   const { server, pull, run } = await withThreads();
   server.comment(pull.threads[0], "author", publication({ fixed: ["a"] }).settled[0].reply);
-  expect((await run({ fixed: ["a"] })).marked).toEqual(["a"]);
+  await run({ fixed: ["a"] });
+  expect(threadTexts(pull)[0]).toEqual(["a", "fixed", "fixed"]);
 });
 
 test("a duplicate thread is removed unless someone answered in it", async () => {

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import * as z from "zod";
+import { login, objectId, pullShape, text, toPull } from "../adapters/github/shapes.js";
 import { messageOf, UserError } from "../core/errors.js";
-import { isBot, type Pull } from "../core/github.js";
+import type { Pull } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
 import type { Push } from "../hosting/push.js";
 
@@ -18,8 +19,7 @@ export interface PullEvent {
 
 export interface CommentEvent {
   kind: "comment";
-  /** Undefined for a comment on an issue. */
-  pull?: number;
+  pull: number;
   id: number;
   /** The first comment of the thread that it is in. */
   thread?: number;
@@ -42,39 +42,21 @@ export interface QueueEvent {
 }
 
 export type Event =
-  PullEvent | CommentEvent | QueueEvent | (Push & { kind: "push"; deleted: boolean }) | { kind: "other" };
+  PullEvent | CommentEvent | QueueEvent | (Push & { kind: "push" }) | { kind: "idle"; why: string } | { kind: "other" };
 
-const objectId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/, "is no commit's id");
-const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? "");
-const user = z.object({ login: z.string() }).nullish();
-const end = z.object({ ref: text, sha: objectId, repo: z.object({ full_name: z.string() }).nullish() });
 const ZEROS = /^0+$/;
 
 const pullPayload = z.object({
   action: text,
-  sender: user,
-  pull_request: z.object({
-    number: z.int(),
-    html_url: text,
-    state: text,
-    merged: z.boolean().nullish(),
-    draft: z.boolean().nullish(),
-    user,
-    title: text,
-    body: text,
-    updated_at: text,
-    base: end,
-    head: end,
-  }),
+  number: z.int().optional(),
+  sender: login.optional(),
+  pull_request: pullShape.partial({ number: true }),
 });
 
 const commentPayload = z.object({
   action: text,
-  sender: user,
-  comment: z.object({ id: z.int(), body: text, user, in_reply_to_id: z.int().nullish() }),
+  sender: login.optional(),
+  comment: z.object({ id: z.int(), body: text, user: login, in_reply_to_id: z.int().nullish() }),
   changes: z.object({ body: z.object({ from: text }).optional() }).nullish(),
   issue: z.object({ number: z.int(), pull_request: z.object({}).nullish() }).optional(),
   pull_request: z.object({ number: z.int() }).optional(),
@@ -87,10 +69,10 @@ const queuePayload = z.object({
 const pushPayload = z.object({
   ref: text,
   before: objectId.nullish(),
-  after: objectId,
+  after: objectId.optional(),
   head_commit: z.object({ id: objectId.optional() }).nullish(),
   commits: z.array(z.object({ id: objectId, message: text })).catch([]),
-  repository: z.object({ default_branch: z.string().optional() }).optional(),
+  repository: z.object({ default_branch: z.string().optional() }).nullish(),
 });
 
 const READERS: Record<string, (payload: unknown, env: NodeJS.ProcessEnv) => Event> = {
@@ -116,32 +98,24 @@ export async function readEvent(env: NodeJS.ProcessEnv): Promise<Event> {
 }
 
 function pullEvent(payload: unknown, env: NodeJS.ProcessEnv, privileged: boolean): PullEvent {
-  const { action, sender, pull_request: given } = pullPayload.parse(payload);
-  const { number, title, body, base, head } = given;
-  const login = given.user?.login ?? "ghost";
-  const closed = given.merged ? "merged" : "closed";
-  const pull: Pull = {
-    ...{ number, title, body, url: given.html_url, draft: given.draft ?? false },
-    state: given.state === "closed" ? closed : "open",
-    fork: head.repo?.full_name.toLowerCase() !== env.GITHUB_REPOSITORY?.toLowerCase(),
-    author: { login, bot: isBot(login) },
-    base: { branch: base.ref, commit: base.sha },
-    head: { branch: head.ref, commit: head.sha },
-  };
-  const pusher = action === "synchronize" ? sender?.login : undefined;
+  const { action, number, sender, pull_request: given } = pullPayload.parse(payload);
+  const numbered = pullShape.pick({ number: true }).parse({ number: given.number ?? number });
+  const pull = toPull({ ...given, ...numbered }, env.GITHUB_REPOSITORY ?? "");
+  const pusher = action === "synchronize" ? sender : undefined;
   return { kind: "pull", pull, privileged, pusher, at: given.updated_at || undefined };
 }
 
-function commentEvent(payload: unknown): CommentEvent {
+function commentEvent(payload: unknown): Event {
   const { action, sender, comment, changes, issue, pull_request } = commentPayload.parse(payload);
+  const pull = issue?.pull_request ? issue.number : pull_request?.number;
+  if (pull === undefined) return { kind: "idle", why: "The comment is on no pull request" };
   const revised = action === "edited" || action === "deleted";
-  const author = comment.user?.login ?? "ghost";
   return {
     kind: "comment",
-    pull: issue?.pull_request ? issue.number : pull_request?.number,
+    pull,
     id: comment.id,
     thread: issue ? undefined : (comment.in_reply_to_id ?? comment.id),
-    people: revised && sender ? [author, sender.login] : [author],
+    people: revised && sender ? [comment.user, sender] : [comment.user],
     bodies: [comment.body, changes?.body?.from ?? ""],
     revised,
     deleted: action === "deleted",
@@ -161,7 +135,9 @@ function queueEvent(payload: unknown): QueueEvent {
 }
 
 function pushEvent(payload: unknown, env: NodeJS.ProcessEnv): Event {
-  const { ref, before, after, head_commit, commits, repository } = pushPayload.parse(payload);
+  const { ref, before, head_commit, commits, repository, ...given } = pushPayload.parse(payload);
+  const { after } = z.object({ after: objectId }).parse({ after: given.after ?? env.GITHUB_SHA });
+  if (ZEROS.test(after)) return { kind: "idle", why: "The push deletes its ref" };
   const branch = branchOf(ref || env.GITHUB_REF);
   return {
     kind: "push",
@@ -169,7 +145,6 @@ function pushEvent(payload: unknown, env: NodeJS.ProcessEnv): Event {
     before: branch !== undefined && before && !ZEROS.test(before) ? before : undefined,
     // An annotated tag has an id of its own.
     after: (branch === undefined && head_commit?.id) || after,
-    deleted: ZEROS.test(after),
     defaultBranch: repository?.default_branch,
     commits,
   };

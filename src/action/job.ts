@@ -6,6 +6,7 @@ import { createGitHub } from "../adapters/github/github.js";
 import { createSecrets } from "../adapters/secrets.js";
 import { recoverFix } from "../adapters/workspace/journal.js";
 import { UserError } from "../core/errors.js";
+import type { People } from "../core/github.js";
 import { teamSettings } from "../core/settings.js";
 import type { Hosted } from "../hosting/host.js";
 import { readGiven } from "../settings/given.js";
@@ -15,8 +16,8 @@ import { preloadEngine } from "../wiring/engine.js";
 import { createHost, type Run } from "../wiring/host.js";
 import { openOutputDir } from "../wiring/output.js";
 import { carryOut } from "./carry-out.js";
-import { commandedPull, obeyComment } from "./comment.js";
-import { readEvent } from "./event.js";
+import { isCommand, obeyComment } from "./comment.js";
+import { type Event, readEvent } from "./event.js";
 import { createLog, type Log } from "./log.js";
 import { createReporter, type ExitCode, type Reporter } from "./report.js";
 import type { Runner } from "./runner.js";
@@ -54,15 +55,14 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
   const { env, signal } = run;
   const inputs = run.given.values;
   const { GITHUB_REPOSITORY: repository = "", GITHUB_SERVER_URL, GITHUB_WORKSPACE: workspace = "." } = env;
-  const token = inputs["github-token"] ?? "";
+  // Only a job that was told not to post may lack a token: for any other, an empty one is refused.
+  const token = inputs["github-token"] ?? (inputs.post === false ? undefined : "");
   const github = createGitHub({ token, repository, env });
   const event = await readEvent(env);
 
-  const commanded = event.kind === "comment" ? await commandedPull(github.people, event) : undefined;
-  if (event.kind === "comment" ? commanded === undefined : event.kind === "push" && event.deleted) {
-    log.info(
-      `${event.kind === "push" ? "The push deletes its ref" : "This is no maintainer's command"}: nothing to do.`,
-    );
+  const idle = await whyIdle(github.people, event);
+  if (idle) {
+    log.info(`${idle}: nothing to do.`);
     return 0;
   }
 
@@ -79,9 +79,15 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
       chosen ? resolve(workspace, chosen) : await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "review-loop-output-")),
     );
     const finish = (subject: Hosted): Promise<ExitCode> => carryOut(subject, { host, env, remote, folder, reporter });
-    if (event.kind !== "comment") return await finish(await openSubject(host, event, inputs, env));
-    return (commanded && (await obeyComment(host, { ...event, pull: commanded, base: inputs.base }, log, finish))) || 0;
+    if (event.kind === "comment") return await obeyComment(host, { ...event, base: inputs.base }, log, finish);
+    return await finish(await openSubject(host, event, inputs, env));
   } finally {
     await checkout.close();
   }
+}
+
+/** Asked before anything is fetched, so that a stranger's comment costs nothing. */
+async function whyIdle(people: People, event: Event): Promise<string | undefined> {
+  if (event.kind === "idle") return event.why;
+  return event.kind !== "comment" || (await isCommand(people, event)) ? undefined : "This is no maintainer's command";
 }

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../core/errors.js";
-import type { Pull } from "../core/github.js";
+import { failedWith, type Pull } from "../core/github.js";
 import type { Settings } from "../core/settings.js";
 import type { Occasion } from "../hosting/allowance.js";
 import type { Host, Hosted } from "../hosting/host.js";
@@ -69,6 +69,8 @@ async function openQueued(host: Host, { pull: number, base, head }: QueueEvent):
     pull = await host.github.pulls.get(number);
   } catch (error) {
     const alone = await openRange(host, { kind: "range", base, head });
+    // Its receipt may hold a blocker that a fresh review would miss.
+    if (failedWith(error, "unavailable") && alone.request.settings.post) throw error;
     alone.notes.push(`${messageOf(error)} The group is reviewed without its receipt and commands.`);
     return alone;
   }

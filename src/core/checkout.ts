@@ -37,6 +37,8 @@ export interface Checkout {
   resolve(revision: string): Promise<ObjectId | undefined>;
   /** Like `resolve`, but fetches what is missing, or throws a `UserError`. */
   obtain(revision: string): Promise<ObjectId>;
+  /** Where a branch is on the remote just now; undefined if it has none. Throws a `UserError` if it can't be asked. */
+  remoteTip(branch: string): Promise<ObjectId | undefined>;
   /** Makes these commits and all their files readable, or throws a `UserError`. With no remote, lost files stay lost. */
   fetch(commits: readonly ObjectId[]): Promise<void>;
   /** `fetch` for a commit that a review can do without: says whether it could be had. */

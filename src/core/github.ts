@@ -39,9 +39,17 @@ export function sameLogin(a: string | undefined, b: string | undefined): boolean
   return a !== undefined && a.toLowerCase() === b?.toLowerCase();
 }
 
+/** The login that our writes appear under. Undefined where GitHub won't name the token, which it does for any person. */
+export type Self = string | undefined;
+
+/** An unnamed token may be any app's. That is enough to post nothing twice, and never enough for trust. */
+export function mayBeSelf(login: string | undefined, self: Self): boolean {
+  return self === undefined ? isBot(login ?? "") : sameLogin(login, self);
+}
+
 export interface People {
-  /** The login that our writes appear under. Cached. */
-  self(): Promise<string>;
+  /** Cached. */
+  self(): Promise<Self>;
   /** True for write, maintain and admin. Cached. */
   canWrite(login: string): Promise<boolean>;
 }
@@ -84,13 +92,10 @@ export interface Pulls {
   files(pull: number): Promise<PullFile[]>;
   /** Those that hold the commit or, for a commit on the default branch, the one that merged it. */
   ofCommit(commit: ObjectId): Promise<Pull[]>;
-  /** The open pull request from a branch of this repository, or of `owner`'s fork. */
-  ofBranch(branch: string, owner?: string): Promise<Pull | undefined>;
 }
 
 export interface History {
-  /** Undefined when there is no such branch. */
-  tip(branch: string): Promise<ObjectId | undefined>;
+  tip(branch: string): Promise<ObjectId>;
   /** Fails as `missing` when a commit is unknown or the two share no history. */
   mergeBase(base: ObjectId, head: ObjectId): Promise<ObjectId>;
 }
@@ -120,8 +125,8 @@ export interface Thread {
   root: Comment;
   /** Oldest first. */
   replies: Comment[];
-  /** Only GraphQL has this, so it is absent while GraphQL is down. */
-  state?: { id: string; resolved: boolean; resolvedBy?: string };
+  /** Only GraphQL has this: it is absent during an outage, and has no `id` where GraphQL will never say. */
+  state?: { id?: string; resolved: boolean; resolvedBy?: string };
 }
 
 /** Inline comments. */
@@ -222,8 +227,6 @@ export interface Alert {
   endLine: number;
   /** `primaryLocationLineHash`. */
   lineHash?: string;
-  /** The result's rule, as far as GitHub kept it. */
-  rule?: Record<string, unknown>;
 }
 
 export interface Scanning {

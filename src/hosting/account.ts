@@ -5,6 +5,7 @@ import type { Receipt } from "../core/receipt.js";
 import { upsertSummary } from "../publish/summary.js";
 import { dollars } from "../render/wording.js";
 import { ASK, allowanceOf, MAX_GRANTS, outdatedHead, type Situation } from "./allowance.js";
+import { hasMovedOn } from "./commits.js";
 import { targetOf } from "./conversation.js";
 import type { Host } from "./host.js";
 import type { Grant } from "./orders.js";
@@ -39,7 +40,7 @@ export async function openAccount(host: Host, situation: Situation, earlier: Rec
     [...new Set([...(books?.granted ?? []), ...used.map(({ id }) => id)])].slice(-2 * MAX_GRANTS);
 
   async function record(): Promise<boolean> {
-    if (await hasMovedOn(host, situation)) throw new UserError(outdatedHead(pull));
+    if (await hasMovedOn(host, pull)) throw new UserError(outdatedHead(pull));
     const target = targetOf(pull, settings);
     const { url } = await upsertSummary(host.github, target, (current) => {
       books = receiptIn(current) ?? books;
@@ -97,14 +98,6 @@ export async function openAccount(host: Host, situation: Situation, earlier: Rec
       return !complete && allowance.ceiling < settings["max-cost"] ? [short] : asked;
     },
   };
-}
-
-/** False where GitHub won't say. */
-export function hasMovedOn({ github }: Host, { pull }: Pick<Situation, "pull">): Promise<boolean> {
-  return github.pulls.get(pull.number).then(
-    ({ head }) => head.commit !== pull.head.commit,
-    () => false,
-  );
 }
 
 /** A caller's ceiling is fixed, so lowering it takes another caller behind the same engine. */

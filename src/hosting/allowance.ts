@@ -50,8 +50,11 @@ export function allowanceOf(situation: Situation, receipt: Receipt | undefined):
   const { occasion, pull, settings } = situation;
   const ceiling = settings["max-cost"];
   const none: Allowance = { ceiling, grants: [], lapsed: [] };
-  // A fresh review could miss a blocker that the receipt holds, and would spend outside its cap.
-  if (situation.outage) return { ...none, unavailable: `What earlier runs found is unknown. ${situation.outage}` };
+  // A fresh review could miss a blocker that the receipt holds, and would spend outside its cap. A job that
+  // doesn't post keeps no receipt, so it has neither to lose.
+  if (situation.outage && settings.post) {
+    return { ...none, unavailable: `What earlier runs found is unknown. ${situation.outage}` };
+  }
   if (occasion.kind === "terminal" && !settings.post) return none;
   if (situation.outdated) return { ...none, unavailable: outdatedHead(pull) };
   if (pull.state !== "open" && occasion.kind !== "terminal") {
@@ -77,8 +80,8 @@ export function outdatedHead({ head }: Pull): string {
 
 /** A maintainer lets an outsider spend on the head that they saw, and not on whatever is pushed next. */
 function hasLapsed({ at }: Grant, { occasion, pull }: Situation, receipt: Receipt | undefined): boolean {
-  if (occasion.kind !== "outsider" || !receipt || receipt.head === pull.head.commit) return false;
-  return occasion.at === undefined || Date.parse(at) <= Date.parse(occasion.at);
+  if (occasion.kind !== "outsider" || receipt?.head === pull.head.commit) return false;
+  return occasion.at === undefined ? receipt !== undefined : Date.parse(at) <= Date.parse(occasion.at);
 }
 
 /** What a maintainer's command lifts, the cap apart. */

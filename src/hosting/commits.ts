@@ -1,12 +1,12 @@
-import { failedWith } from "../core/github.js";
+import { failedWith, type Pull } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
 import type { Host } from "./host.js";
 
 // GitHub's answers spare a shallow checkout the history. Where it gives none, git proves the same at more cost.
 
-/** Undefined when there is no such branch. */
+/** Undefined when there is no such branch. Throws a `UserError` where neither can say. */
 export function tipOf({ github, checkout }: Host, branch: string): Promise<ObjectId | undefined> {
-  return github.history.tip(branch).catch(() => checkout.obtain(`refs/remotes/origin/${branch}`));
+  return github.history.tip(branch).catch(() => checkout.remoteTip(branch));
 }
 
 /** Throws a `UserError` where the two share no history. */
@@ -28,4 +28,12 @@ export async function sharedWith(
     const proven = checkout.mergeBase(base, head);
     return failedWith(error, "missing") ? proven.catch(() => undefined) : proven;
   }
+}
+
+/** False where GitHub won't say. */
+export function hasMovedOn({ github }: Host, pull: Pull): Promise<boolean> {
+  return github.pulls.get(pull.number).then(
+    ({ head }) => head.commit !== pull.head.commit,
+    () => false,
+  );
 }

@@ -9,10 +9,10 @@ import type { InlineComment } from "../publish/review.js";
 import { closingReply, inlineComment, reviewBody } from "../render/comments.js";
 import type { Host } from "./host.js";
 
-type Inline = Omit<Publication, "summary">;
+type InlinePublication = Omit<Publication, "summary">;
 
 /** The threads and the decision that a review of the pull request's head calls for. */
-export function inlineOf({ secrets }: Host, review: Review, earlier: Receipt | undefined): Inline {
+export function inlineOf({ secrets }: Host, review: Review, earlier: Receipt | undefined): InlinePublication {
   const wasFixed = new Set(earlier?.findings.filter(({ status }) => status === "fixed").map(({ id }) => id));
   const commentOn = (finding: Verified): InlineComment => {
     const { id, path, side, line, endLine } = finding;
@@ -39,7 +39,7 @@ export async function queuedInlineOf(
   review: Review,
   earlier: Receipt | undefined,
   head: ObjectId,
-): Promise<Inline> {
+): Promise<InlinePublication> {
   const { checkout, secrets } = host;
   const { comments, reviewBody } = inlineOf(host, review, earlier);
   const tree = comments.length > 0 && (await checkout.ensure(head)) ? await checkout.repo.tree(head) : undefined;

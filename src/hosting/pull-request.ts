@@ -1,10 +1,9 @@
-import type { Scope } from "../core/checkout.js";
 import type { Pull } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
 import { short } from "../render/wording.js";
-import { hasMovedOn, openAccount } from "./account.js";
+import { openAccount } from "./account.js";
 import type { Occasion } from "./allowance.js";
-import { mergeBaseOf, tipOf } from "./commits.js";
+import { hasMovedOn, mergeBaseOf, tipOf } from "./commits.js";
 import { type Conversation, readConversation } from "./conversation.js";
 import { type Host, type Hosted, withNotes } from "./host.js";
 import { post, type Visit } from "./post.js";
@@ -31,7 +30,7 @@ export async function openPull(host: Host, latest: Pull, options: PullOptions): 
   const { occasion, queued } = options;
   const pull = { ...latest, head: { ...latest.head, commit: options.head ?? latest.head.commit } };
   const [prepared, narrative] = await Promise.all([
-    scopeOf(host, pull, options).then(host.prepare),
+    prepare(host, pull, options),
     readNarrative(host, queued?.head ?? pull.head.commit, pull),
   ]);
   const { settings } = prepared.request;
@@ -68,18 +67,22 @@ export async function openPull(host: Host, latest: Pull, options: PullOptions): 
       const delivery = await post(visit, { review: noted, receipt });
       if (queued || pull.state !== "open") return delivery;
       return upload(host, delivery, `refs/pull/${pull.number}/head`, async () =>
-        outdated || (await hasMovedOn(host, visit)) ? "the pull request has a newer head" : undefined,
+        outdated || (await hasMovedOn(host, pull)) ? "the pull request has a newer head" : undefined,
       );
     },
   };
 }
 
-async function scopeOf(host: Host, pull: Pull, { base, queued }: PullOptions): Promise<Scope> {
+async function prepare(host: Host, pull: Pull, { base, queued }: PullOptions): ReturnType<Host["prepare"]> {
   const head = queued?.head ?? pull.head.commit;
-  if (base !== undefined && base !== pull.base.branch && base !== pull.base.commit)
-    return { kind: "range", base, head };
-  const baseTip = (await tipOf(host, pull.base.branch)) ?? pull.base.commit;
+  if (base !== undefined && base !== pull.base.branch && base !== pull.base.commit) {
+    return host.prepare({ kind: "range", base, head });
+  }
+  const tip = pull.base.branch ? await tipOf(host, pull.base.branch).catch(() => undefined) : undefined;
+  const baseTip = tip ?? pull.base.commit;
   // Once merged, the head is in the branch, and would seem to change nothing.
-  const from = queued?.base ?? (pull.state === "open" ? baseTip : pull.base.commit);
-  return { kind: "proven", mergeBase: await mergeBaseOf(host, from, head), baseTip, head };
+  const mergeBase = await mergeBaseOf(host, queued?.base ?? (pull.state === "open" ? baseTip : pull.base.commit), head);
+  const { request, notes } = await host.prepare({ kind: "proven", mergeBase, baseTip, head });
+  const lagging = `The base branch's tip is unknown, so the settings are those of ${short(baseTip)}.`;
+  return { request, notes: tip ? notes : [lagging, ...notes] };
 }

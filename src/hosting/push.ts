@@ -3,11 +3,12 @@ import type { Pull } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
 import type { Settings } from "../core/settings.js";
 import { short } from "../render/wording.js";
+import { lastAnalysis } from "./branch-upload.js";
 import { sharedWith, tipOf } from "./commits.js";
 import { readConversation } from "./conversation.js";
 import type { Host, Hosted } from "./host.js";
 import { alongside } from "./overlap.js";
-import { lastAnalysis, onBranch } from "./range.js";
+import { onBranch } from "./range.js";
 import { fetchEarlier, readNarrative } from "./surroundings.js";
 
 /** Each costs a request. A merge queue can land several pull requests in one push. */
@@ -31,7 +32,7 @@ export async function openPush(host: Host, push: Push): Promise<Hosted> {
   const pushed = await host.prepare(scope);
   const { settings } = pushed.request;
   const [wider, conversations, narrative] = await Promise.all([
-    sinceLastAnalysis(host, push, scope, settings),
+    sinceLastAnalysis(host, push, scope, settings).catch(() => undefined),
     Promise.all(pulls.map((pull) => readConversation(host, pull, settings))),
     readNarrative(host, after, pulls[0]),
   ]);
@@ -58,14 +59,17 @@ async function scopeOf(host: Host, { branch, before, after: head, defaultBranch 
     const mergeBase = baseTip && (await sharedWith(host, baseTip, head));
     return baseTip && mergeBase ? { kind: "proven", mergeBase, baseTip, head } : undefined;
   };
-  const trunk = defaultBranch === branch ? undefined : defaultBranch;
-  return (await from(before)) ?? (await from(trunk && (await tipOf(host, trunk)))) ?? { kind: "root", head };
+  const trunkTip = async (): Promise<ObjectId | undefined> => {
+    if (!defaultBranch || defaultBranch === branch) return undefined;
+    return tipOf(host, defaultBranch).catch(() => host.checkout.obtain(`refs/remotes/origin/${defaultBranch}`));
+  };
+  return (await from(before)) ?? (await from(await trunkTip())) ?? { kind: "root", head };
 }
 
 /** A wider scope, where the runs since the last upload have failed. If this can't be read, nothing is uploaded. */
 async function sinceLastAnalysis(host: Host, push: Push, scope: Scope, settings: Settings): Promise<Scope | undefined> {
   if (push.branch === undefined || scope.kind !== "proven" || !settings["upload-sarif"]) return undefined;
-  const last = await lastAnalysis(host, push.branch, settings).catch(() => undefined);
+  const last = await lastAnalysis(host, push.branch, settings);
   if (!last || last.commit === scope.mergeBase) return undefined;
   const mergeBase = await sharedWith(host, last.commit, scope.mergeBase);
   // A re-run finds its own analysis, or a later one. It is never reviewed as the empty change from there.

@@ -5,6 +5,7 @@ import type { Secrets } from "../core/secrets.js";
 import type { Summary } from "../publish/summary.js";
 import type { Target } from "../publish/target.js";
 import { decodeReceipt, encodeReceipt } from "../receipt/codec.js";
+import { applyDismissals } from "../receipt/dismissals.js";
 import { short } from "../render/wording.js";
 
 /** GitHub's limit, less the two markers around the longest name. */
@@ -31,12 +32,13 @@ export function blank(head: string): Receipt {
 /** As much of a summary's receipt as can be trusted. */
 export function receiptIn(summary: Summary | undefined): Receipt | undefined {
   if (summary?.receipt !== undefined) return decodeReceipt(summary.receipt);
-  if (!summary || summary.comment.lastEditor !== undefined) return undefined;
-  // An outage hid the editor. It must not wipe out blockers and spend, and keeping those lets nothing pass.
-  const unproven = decodeReceipt(readReceipt(summary.comment.body) ?? "");
+  // Blockers and what has been used up must outlast the doubt, and keeping those lets nothing pass.
+  const unproven = decodeReceipt(summary?.unproven ?? "");
   if (!unproven) return undefined;
-  const { head, findings, spend, granted } = unproven;
-  return { ...blank(head), findings: findings.filter(({ status }) => status === "verified"), spend, granted };
+  const { head, spend, granted, pushed } = unproven;
+  // Only the comments themselves can dismiss one again.
+  const findings = applyDismissals(unproven.findings, []).filter(({ status }) => status === "verified");
+  return { ...blank(head), findings, spend, granted, pushed };
 }
 
 /** Without its markers. */

@@ -1,4 +1,4 @@
-import { type Decision, failedWith, GitHubError, isBot, type PostedReview, sameLogin } from "../core/github.js";
+import { type Decision, failedWith, GitHubError, isBot, mayBeSelf, type PostedReview } from "../core/github.js";
 import { readMarker } from "../core/markers.js";
 import { ourMarker } from "./target.js";
 import type { Posting } from "./threads.js";
@@ -33,7 +33,7 @@ export async function readStanding(posting: Posting, decision: Decision): Promis
   const contested = decisive.some(
     (review) =>
       review.state === "request-changes" &&
-      sameLogin(review.author, self) &&
+      mayBeSelf(review.author, self) &&
       readMarker(review.body)?.kind === "review" &&
       !own.includes(review),
   );
@@ -65,10 +65,13 @@ export async function pastPendingReview(posting: Posting, submit: () => Promise<
   } catch (error) {
     if (!failedWith(error, "pending-review")) throw error;
     const pending = (await github.reviews.list(target.pull)).find(
-      (review) => review.state === "pending" && sameLogin(review.author, self),
+      (review) => review.state === "pending" && mayBeSelf(review.author, self),
     );
-    if (!pending || !(isBot(self) || isOwn(posting, pending))) {
-      throw new GitHubError(error.kind, `${error.message} Submit or discard the pending review of ${self}.`);
+    if (!pending || !(isBot(pending.author) || isOwn(posting, pending))) {
+      throw new GitHubError(
+        error.kind,
+        `${error.message} Submit or discard the pending review of ${self ?? "the token's owner"}.`,
+      );
     }
     await github.reviews.discard(target.pull, pending.id);
     await submit();
@@ -76,5 +79,5 @@ export async function pastPendingReview(posting: Posting, submit: () => Promise<
 }
 
 function isOwn({ self, target }: Posting, review: PostedReview): boolean {
-  return sameLogin(review.author, self) && ourMarker(review, self, target)?.kind === "review";
+  return mayBeSelf(review.author, self) && ourMarker(review, self, target)?.kind === "review";
 }

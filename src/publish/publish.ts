@@ -1,5 +1,5 @@
 import type { Decision, GitHub } from "../core/github.js";
-import { type InlineComment, postReview, type ReviewBody, type ReviewResult } from "./review.js";
+import { type InlineComment, postReview, type ReviewBody } from "./review.js";
 import { type ComposeSummary, type Summary, upsertSummary } from "./summary.js";
 import type { Target } from "./target.js";
 import { closeThread, listThreads, type Posting, removeDuplicates, reopenThread } from "./threads.js";
@@ -17,13 +17,9 @@ export interface Publication {
   summary(inline: Inline, current: Summary | undefined): ReturnType<ComposeSummary>;
 }
 
-export interface Inline extends ReviewResult {
+export interface Inline {
   /** Every finding that has a thread, from this run or an earlier one, with its address where that is known. */
   threads: Map<string, string | undefined>;
-  resolved: string[];
-  /** Settled findings whose thread got a reply, because the token may not resolve it. */
-  marked: string[];
-  reopened: string[];
   /** What GitHub refused, each with its remedy. They can quote GitHub, so sanitise them. */
   warnings: string[];
 }
@@ -45,11 +41,6 @@ export async function publish(
   const result: Published = {
     outdated: false,
     threads: new Map(),
-    posted: [],
-    unplaced: [],
-    resolved: [],
-    marked: [],
-    reopened: [],
     warnings,
   };
   // GitHub accepts a review of any commit that the pull request ever had.
@@ -78,10 +69,9 @@ async function reconcileInline(posting: Posting, publication: Publication, resul
   let threads = await listThreads(posting);
 
   const comments = publication.comments.filter(({ id }) => !threads.has(id));
-  const review = await postReview(posting, { comments, decision: publication.decision, body: publication.reviewBody });
-  Object.assign(result, review);
-  for (const id of review.posted) result.threads.set(id, undefined);
-  if (review.posted.length > 0) threads = (await orWarn(warnings, () => listThreads(posting))) ?? threads;
+  const posted = await postReview(posting, { comments, decision: publication.decision, body: publication.reviewBody });
+  for (const id of posted) result.threads.set(id, undefined);
+  if (posted.length > 0) threads = (await orWarn(warnings, () => listThreads(posting))) ?? threads;
 
   for (const [id, all] of threads) {
     const [thread] = all;
@@ -89,10 +79,9 @@ async function reconcileInline(posting: Posting, publication: Publication, resul
     result.threads.set(id, thread.root.url);
     await orWarn(warnings, async () => {
       const open = publication.comments.find((comment) => comment.id === id);
-      if (open && (await reopenThread(posting, thread, open))) result.reopened.push(id);
+      if (open) await reopenThread(posting, thread, open);
       const settled = publication.settled.find((finding) => finding.id === id);
-      const closed = settled && (await closeThread(posting, thread, settled.reply));
-      if (closed) result[closed].push(id);
+      if (settled) await closeThread(posting, thread, settled.reply);
       await removeDuplicates(posting, all);
     });
   }

@@ -20,27 +20,21 @@ export interface InlineComment extends Anchor {
 /** A review's own text, starting with its marker. `refusal` says why it is no approval or request for changes. */
 export type ReviewBody = (review: { decision: Decision; comments: number; refusal?: string }) => string;
 
-export interface ReviewResult {
-  /** Findings that got their comment in this run. */
-  posted: string[];
-  /** Findings whose lines GitHub's diff doesn't show, or whose comment it refused. */
-  unplaced: string[];
-  /** The approval or request for changes that now stands on this head. */
-  decision?: Decision;
-}
-
 interface Placed {
   comment: InlineComment;
   anchor: Anchor;
 }
 
-/** Posts the comments as one review where GitHub allows it. The first review that it accepts carries the decision. */
+/**
+ * Posts the comments as one review where GitHub allows it, and gives the ids of those that it took. The first review
+ * that it accepts carries the decision.
+ */
 export async function postReview(
   posting: Posting,
   { comments, decision, body }: { comments: readonly InlineComment[]; decision?: Decision; body: ReviewBody },
-): Promise<ReviewResult> {
+): Promise<string[]> {
   const { github, target, warnings } = posting;
-  const result: ReviewResult = { posted: [], unplaced: [] };
+  const posted: string[] = [];
   const [files, standing] = await Promise.all([
     comments.length > 0 ? orWarn(warnings, () => github.pulls.files(target.pull)) : [],
     decision && orWarn(warnings, () => readStanding(posting, decision)),
@@ -48,14 +42,14 @@ export async function postReview(
 
   const placed: Placed[] = [];
   for (const comment of comments) {
-    const anchor = files && anchorFor(comment, files);
+    const { path, side, line, endLine } = comment;
+    // Without GitHub's hunks, its refusal is what tells a bad anchor.
+    const anchor = files ? anchorFor(comment, files) : { path, side, line, endLine };
     if (anchor) placed.push({ comment, anchor });
-    else result.unplaced.push(comment.id);
   }
 
   let owed = standing && !standing.current && decision !== "comment" ? decision : undefined;
   let refusal: string | undefined;
-  if (standing?.current) result.decision = decision;
   const refuse = (reason: string): void => {
     [owed, refusal] = [undefined, reason];
     warnings.push(reason);
@@ -66,8 +60,7 @@ export async function postReview(
     const sending = owed ?? "comment";
     try {
       await submit(posting, batch, sending, (count) => body({ decision: sending, comments: count, refusal }));
-      result.posted.push(...batch.map(({ comment }) => comment.id));
-      if (owed) result.decision = owed;
+      posted.push(...batch.map(({ comment }) => comment.id));
       [owed, refusal] = [undefined, undefined];
     } catch (error) {
       if (owed && (failedWith(error, "decision") || (batch.length === 0 && failedWith(error, "invalid")))) {
@@ -77,7 +70,6 @@ export async function postReview(
         const smaller = narrow(batch);
         for (const part of smaller) await send(part);
         if (smaller.length > 0) return;
-        result.unplaced.push(batch[0].comment.id);
         warnings.push(`${error.message} Finding ${batch[0].comment.id} is in the summary instead.`);
       } else throw error;
     }
@@ -89,7 +81,7 @@ export async function postReview(
     if (refusal && !standing?.commented) await send([]);
   });
   for (const review of standing?.outdated ?? []) await orWarn(warnings, () => withdraw(posting, review));
-  return result;
+  return posted;
 }
 
 /** GitHub doesn't say which comment it refused: halve the batch, and try a lone range again on its first line. */

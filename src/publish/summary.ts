@@ -1,15 +1,17 @@
-import { type Comment, failedWith, type GitHub, sameLogin } from "../core/github.js";
+import { type Comment, failedWith, type GitHub, type Self, sameLogin } from "../core/github.js";
 import { readReceipt, withMarker, withReceipt } from "../core/markers.js";
-import { isOurs, ourMarker, type Target } from "./target.js";
+import { isOurs, isTrusted, ourMarker, type Target } from "./target.js";
 import { orWarn, writeOnce } from "./writing.js";
 
-type Conversation = Pick<GitHub, "people" | "comments">;
+type Commenting = Pick<GitHub, "people" | "comments">;
 
 export interface Summary {
   comment: Comment;
   /** The encoded receipt. Given only when it can be trusted. */
   receipt?: string;
-  /** Why nothing in the comment can be trusted. */
+  /** In place of `receipt`, where nobody else is known to have written it and GitHub won't confirm that we did. */
+  unproven?: string;
+  /** Why the comment can't be trusted. */
   distrust?: string;
 }
 
@@ -20,22 +22,29 @@ export interface Summary {
 export type ComposeSummary = (current: Summary | undefined) => { text: string; receipt?: string } | undefined;
 
 /** This job's summary among a pull request's comments. Of several, the trusted one that was written last. */
-export function findSummary(comments: readonly Comment[], self: string, target: Target): Summary | undefined {
+export function findSummary(comments: readonly Comment[], self: Self, target: Target): Summary | undefined {
   const found = summariesIn(comments, self, target)
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))
-    .map((comment): Summary => {
-      if (isOurs(comment.lastEditor, self, target)) return { comment, receipt: readReceipt(comment.body) };
-      const distrust = comment.lastEditor
-        ? `The summary was last edited by ${comment.lastEditor}, so its receipt is not trusted.`
-        : "GitHub did not say who last edited the summary, so its receipt is not trusted.";
-      return { comment, distrust };
-    });
+    .map((comment) => judged(comment, self, target));
   return found.find(({ distrust }) => !distrust) ?? found[0];
+}
+
+function judged(comment: Comment, self: Self, target: Target): Summary {
+  const { author, lastEditor, body } = comment;
+  const receipt = readReceipt(body);
+  if ([author, lastEditor].every((login) => isTrusted(login, self, target))) return { comment, receipt };
+  if (lastEditor !== undefined && !isOurs(lastEditor, self, target)) {
+    return { comment, distrust: `The summary was last edited by ${lastEditor}, so its receipt is not trusted.` };
+  }
+  const distrust = lastEditor
+    ? "GitHub did not say whose token this is, so only a receipt by the login in `receipt-author` is trusted."
+    : "GitHub did not say who last edited the summary, so its receipt is not trusted.";
+  return { comment, unproven: receipt, distrust };
 }
 
 /** Leaves exactly one summary of ours. It doesn't check the head, so that an outdated run can record what it spent. */
 export async function upsertSummary(
-  github: Conversation,
+  github: Commenting,
   target: Target,
   compose: ComposeSummary,
 ): Promise<{ url?: string; warnings: string[] }> {
@@ -49,14 +58,16 @@ export async function upsertSummary(
 }
 
 async function upsert(
-  { people, comments }: Conversation,
+  { people, comments }: Commenting,
   target: Target,
   compose: ComposeSummary,
   warnings: string[],
 ): Promise<string | undefined> {
   const [self, before] = await Promise.all([people.self(), comments.list(target.pull)]);
-  const own = (all: readonly Comment[]): Comment[] =>
-    summariesIn(all, self, target).filter(({ author }) => sameLogin(author, self));
+  const own = (all: readonly Comment[]): Comment[] => {
+    const login = self ?? findSummary(all, self, target)?.comment.author;
+    return summariesIn(all, self, target).filter(({ author }) => sameLogin(author, login));
+  };
   const bodyAfter = (all: readonly Comment[]): string | undefined => {
     const content = compose(findSummary(all, self, target));
     if (!content) return undefined;
@@ -94,6 +105,6 @@ async function upsert(
   return url ?? created?.url;
 }
 
-function summariesIn(comments: readonly Comment[], self: string, target: Target): Comment[] {
+function summariesIn(comments: readonly Comment[], self: Self, target: Target): Comment[] {
   return comments.filter((comment) => ourMarker(comment, self, target)?.kind === "summary");
 }

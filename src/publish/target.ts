@@ -1,4 +1,4 @@
-import { sameLogin } from "../core/github.js";
+import { mayBeSelf, type Self, sameLogin } from "../core/github.js";
 import { type Marker, readMarker } from "../core/markers.js";
 import type { ObjectId } from "../core/repo.js";
 
@@ -14,13 +14,18 @@ export interface Target {
 }
 
 /** An app may be named with or without its suffix, but a name with the suffix never stands for a person. */
-export function isOurs(login: string | undefined, self: string, { receiptAuthor }: Target): boolean {
+export function isTrusted(login: string | undefined, self: Self, { receiptAuthor }: Target): boolean {
   const others = receiptAuthor ? [receiptAuthor, `${receiptAuthor}[bot]`] : [];
   return [self, ...others].some((ours) => sameLogin(login, ours));
 }
 
+/** Whether a post under this login counts as an earlier run's, trusted or not. */
+export function isOurs(login: string | undefined, self: Self, target: Target): boolean {
+  return mayBeSelf(login, self) || isTrusted(login, self, target);
+}
+
 /** Anyone can paste a marker, so it counts only under our own name and this job's. */
-export function ourMarker(post: { author: string; body: string }, self: string, target: Target): Marker | undefined {
+export function ourMarker(post: { author: string; body: string }, self: Self, target: Target): Marker | undefined {
   const marker = isOurs(post.author, self, target) ? readMarker(post.body) : undefined;
   return (marker?.name ?? "") === (target.name ?? "") ? marker : undefined;
 }

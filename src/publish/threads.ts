@@ -1,4 +1,4 @@
-import { failedWith, type GitHub, sameLogin, type Thread } from "../core/github.js";
+import { failedWith, type GitHub, type Self, sameLogin, type Thread } from "../core/github.js";
 import { isOurs, ourMarker, type Target } from "./target.js";
 import { writeOnce } from "./writing.js";
 
@@ -6,12 +6,12 @@ import { writeOnce } from "./writing.js";
 export interface Posting {
   github: Pick<GitHub, "pulls" | "threads" | "reviews">;
   target: Target;
-  self: string;
+  self: Self;
   warnings: string[];
 }
 
 /** The id of the finding that this job opened the thread for, if it did. */
-export function findingOf(thread: Thread, self: string, target: Target): string | undefined {
+export function findingOf(thread: Thread, self: Self, target: Target): string | undefined {
   const marker = ourMarker(thread.root, self, target);
   return marker?.kind === "finding" ? marker.id : undefined;
 }
@@ -33,49 +33,42 @@ export async function removeDuplicates({ github, self }: Posting, threads: reado
   }
 }
 
-/** Resolves the thread or, where the token may not, says in it that it is settled. Undefined when it already was. */
-export async function closeThread(
-  posting: Posting,
-  thread: Thread,
-  reply: string,
-): Promise<"resolved" | "marked" | undefined> {
-  if (thread.state?.resolved || isMarkedClosed(posting, thread)) return undefined;
-  if (await setResolved(posting, thread, true)) return "resolved";
-  await replyOnce(posting, thread, reply);
-  return "marked";
+/** Resolves the thread or, where the token may not, says in it that it is settled. */
+export async function closeThread(posting: Posting, thread: Thread, reply: string): Promise<void> {
+  if (thread.state?.resolved || isMarkedClosed(posting, thread)) return;
+  if (!(await setResolved(posting, thread, true))) await replyOnce(posting, thread, reply);
 }
 
 /**
- * Brings back the thread of a finding that we had closed, and says whether it did. One that a person resolved stays
- * resolved, unless the finding has `returned` since being fixed.
+ * Brings back the thread of a finding that we had closed. One that a person resolved stays resolved, unless the
+ * finding has `returned` since being fixed.
  */
 export async function reopenThread(
   posting: Posting,
   thread: Thread,
   { body, returned }: { body: string; returned?: boolean },
-): Promise<boolean> {
+): Promise<void> {
   const { state } = thread;
   const marked = isMarkedClosed(posting, thread);
   const hidden = state?.resolved && (marked || returned || isOurs(state.resolvedBy, posting.self, posting.target));
-  if (!marked && !hidden) return false;
+  if (!marked && !hidden) return;
 
   const unresolved = hidden === true && (await setResolved(posting, thread, false));
   const saidBefore = lastWord(posting, thread) === "finding";
-  if (!marked && (unresolved || saidBefore)) return unresolved;
-  await replyOnce(posting, thread, body);
-  return true;
+  if (marked || !(unresolved || saidBefore)) await replyOnce(posting, thread, body);
 }
 
-/** False where the token may not: resolving takes `contents: write`, which a reviewing job shouldn't need. */
+/** False where GitHub refuses: resolving takes `contents: write`, which a reviewing job shouldn't need. */
 async function setResolved({ github }: Posting, { state }: Thread, resolved: boolean): Promise<boolean> {
   if (!state) {
     throw new Error("GitHub did not say which threads are resolved, so none was changed. The next run tries again.");
   }
+  if (state.id === undefined) return false;
   try {
     await github.threads.setResolved(state.id, resolved);
     return true;
   } catch (error) {
-    if (failedWith(error, "denied")) return false;
+    if (failedWith(error, "denied", "missing", "invalid")) return false;
     throw error;
   }
 }

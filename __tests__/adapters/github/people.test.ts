@@ -9,12 +9,9 @@ test("an app is spelled as REST spells it, even where GraphQL drops the suffix",
 
 test("without GraphQL a person is still known, and an app is never guessed", async () => {
   const { server } = await samplePull();
-  const app = connect(server, { login: "reviewer[bot]" });
   server.fault = ({ route }) => (route === "graphql" ? "graphql-error" : undefined);
   expect(await connect(server, { login: "maintainer" }).people.self()).toBe("maintainer");
-  await expect(app.people.self()).rejects.toMatchObject({ kind: "unavailable" });
-  server.fault = undefined;
-  expect(await app.people.self()).toBe("reviewer[bot]");
+  expect(await connect(server, { login: "reviewer[bot]" }).people.self()).toBeUndefined();
 });
 
 test("write, maintain and admin can write, and each person is asked about once", async () => {

@@ -21,16 +21,6 @@ test("reads a pull request, and tells forks, bots and merged ones", async () => 
   expect(await pulls.ofCommit(after)).toMatchObject([{ state: "merged", fork: true, author: { bot: true } }]);
 });
 
-test("finds a branch's pull request, in a fork only when asked to", async () => {
-  const { server, repo } = await samplePull();
-  repo.branch("patch").commit();
-  server.openPull("patch", { fork: true });
-  const { pulls } = connect(server);
-  expect((await pulls.ofBranch("feature"))?.number).toBe(1);
-  expect(await pulls.ofBranch("patch")).toBeUndefined();
-  expect((await pulls.ofBranch("patch", "outsider"))?.number).toBe(2);
-});
-
 test("lists commits, and files beyond the first page", async () => {
   const { server, repo } = await samplePull();
   const many = Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`lib/${index}.js`, `${index}\n`]));
@@ -67,5 +57,5 @@ test("the merge base holds after the base has moved, and a tip is a branch's", a
   expect(await history.mergeBase(moved, pull.headCommit)).toBe(repo.git("rev-parse", "main~"));
   await expect(history.mergeBase("1".repeat(40), moved)).rejects.toMatchObject({ kind: "missing" });
   expect(await history.tip("release/1#a")).toBe(moved);
-  expect(await history.tip("only-a-tag")).toBeUndefined();
+  await expect(history.tip("only-a-tag")).rejects.toMatchObject({ kind: "missing" });
 });

@@ -26,18 +26,6 @@ export function pullJson(state: State, pull: StoredPull) {
 }
 
 export const pullRoutes: Route[] = [
-  [
-    "GET /pulls",
-    "pull-requests",
-    (call) => {
-      const [head, state] = ["head", "state"].map((name) => call.url.searchParams.get(name));
-      const pulls = call.state.pulls
-        .map((pull) => pullJson(call.state, pull))
-        .filter((pull) => state === "all" || pull.state === (state ?? "open"))
-        .filter((pull) => !head?.includes(":") || pull.head.label === head);
-      return paged(call, pulls.reverse());
-    },
-  ],
   ["GET /pulls/:pull", "pull-requests", (call) => ({ body: pullJson(call.state, pullOf(call)) })],
   [
     "GET /pulls/:pull/files",

@@ -22,7 +22,7 @@ interface Parts {
 }
 
 /** Gets what a shallow, partial or missing checkout lacks. */
-export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" | "ensure" | "mergeBase"> {
+export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "remoteTip" | "fetch" | "ensure" | "mergeBase"> {
   const { scratch, location, server, resolve } = parts;
   const complete = new Set<ObjectId>();
 
@@ -82,6 +82,11 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
     return firstListed(await server.ask({ purpose, command: ["ls-remote"], operands: refs }), refs);
   }
 
+  async function remoteTip(branch: string): Promise<ObjectId | undefined> {
+    const refs = [`refs/heads/${branch}`];
+    return firstListed(await server.ask({ purpose: `find ${branch}`, command: ["ls-remote"], operands: refs }), refs);
+  }
+
   async function obtain(revision: string): Promise<ObjectId> {
     const atHand = await resolve(revision);
     if (atHand) return atHand;
@@ -124,7 +129,7 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "fetch" |
     }
   }
 
-  return { obtain, fetch, ensure, mergeBase };
+  return { obtain, remoteTip, fetch, ensure, mergeBase };
 }
 
 function brief(commits: readonly ObjectId[]): string {

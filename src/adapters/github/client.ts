@@ -8,6 +8,7 @@ import { createFetch } from "../network.js";
 import {
   graphqlSetback,
   httpSetback,
+  isFinal,
   outageRemedy,
   type Purpose,
   refusal,
@@ -31,7 +32,8 @@ export interface Timing {
 }
 
 export interface Connection {
-  token: string;
+  /** Without one, every call is denied unsent. */
+  token: string | undefined;
   owner: string;
   repo: string;
   apiUrl: string;
@@ -127,6 +129,7 @@ export function createClient(connection: Connection): Client {
     const rateLimited = (): GitHubError =>
       giveUp("unavailable", "GitHub's rate limit", `Run again after ${new Date(throttledUntil).toISOString()}.`);
 
+    if (!connection.token) throw new GitHubError("denied", `Could not ${call.doing}: \`github-token\` is empty.`);
     if (call.write && ++writes > UNSPACED_WRITES) await pause(timing.spacing);
     for (let tries = 1; ; tries++) {
       if (throttledUntil - Date.now() > timing.patience) throw rateLimited();
@@ -142,7 +145,7 @@ export function createClient(connection: Connection): Client {
         if (tries === ATTEMPTS) throw rateLimited();
         continue;
       }
-      if (outcome.status !== undefined && outcome.status < 500) throw refusal(call, outcome);
+      if (isFinal(outcome)) throw refusal(call, outcome);
 
       const remedy = outageRemedy(outcome, new URL(connection.apiUrl).host);
       if (call.write !== "create" && (tries === ATTEMPTS || silent)) {
@@ -199,7 +202,7 @@ export function createClient(connection: Connection): Client {
   };
 }
 
-async function loadOctokit({ token, apiUrl, env }: Connection): Promise<ReturnType<typeof getOctokit>> {
+async function loadOctokit({ token = "", apiUrl, env }: Connection): Promise<ReturnType<typeof getOctokit>> {
   const { getOctokit } = await import("@actions/github");
   return getOctokit(token, { baseUrl: apiUrl, userAgent: "review-loop", request: { fetch: createFetch(env) } });
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Comment, Comments, Thread, Threads } from "../../core/github.js";
+import { type Comment, type Comments, failedWith, type Thread, type Threads } from "../../core/github.js";
 import { type Client, written } from "./client.js";
 import { type Edit, readCommentEdits, readThreadStates } from "./edits.js";
-import { restLogin } from "./people.js";
+import { login } from "./shapes.js";
 
 // Comments come from REST. Who edited them and which threads are resolved only GraphQL knows, and that is laid on top,
 // so that failing to read it costs trust in a receipt but not the report.
@@ -15,7 +15,7 @@ const restComment = z.object({
   node_id: z.string().default(""),
   html_url: z.string().default(""),
   body: z.string().nullish(),
-  user: restLogin,
+  user: login,
   created_at: z.string().default(""),
   updated_at: z.string().default(""),
   in_reply_to_id: z.number().nullish(),
@@ -82,12 +82,17 @@ export function createThreads(client: Client): Threads {
   return {
     async list(pull): Promise<Thread[]> {
       const comments = await listComments(client, "GET /repos/{owner}/{repo}/pulls/{number}/comments", pull);
-      const states = comments.length > 0 ? await readThreadStates(client, pull).catch(() => []) : [];
+      let unknown: Thread["state"];
+      const none = (error: unknown): [] => {
+        if (!failedWith(error, "unavailable")) unknown = { resolved: false };
+        return [];
+      };
+      const states = comments.length > 0 ? await readThreadStates(client, pull).catch(none) : [];
       const byNode = new Map(states.flatMap(({ state, edits }) => edits.map((edit) => [edit.node, { state, edit }])));
 
       const threads = new Map<number, Thread>();
       for (const comment of comments) {
-        const { state, edit } = byNode.get(comment.node_id) ?? {};
+        const { state = unknown, edit } = byNode.get(comment.node_id) ?? {};
         const rootId = comment.in_reply_to_id ?? comment.id;
         const thread = threads.get(rootId);
         if (thread) thread.replies.push(toComment(comment, edit));

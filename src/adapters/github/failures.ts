@@ -41,7 +41,10 @@ export function httpSetback(error: unknown): Setback | undefined {
   return { status: response.status, message, headers: response.headers };
 }
 
-const graphqlErrors = z.object({ errors: z.array(z.object({ type: z.string().optional(), message: z.string() })) });
+const graphqlErrors = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(z.object({ type: z.string().optional(), message: z.string(), locations: z.unknown().optional() })),
+});
 
 const GRAPHQL_STATUS: Record<string, number> = {
   RATE_LIMITED: 429,
@@ -54,8 +57,16 @@ const GRAPHQL_STATUS: Record<string, number> = {
 
 /** GraphQL reports failure inside a 200, possibly beside partial data, which would pass for a shorter list. */
 export function graphqlSetback(body: unknown, headers: Setback["headers"]): Setback | undefined {
-  const [error] = graphqlErrors.safeParse(body).data?.errors ?? [];
-  return error && { status: GRAPHQL_STATUS[error.type ?? ""] ?? 500, message: error.message, headers };
+  const { data, errors: [error] = [] } = graphqlErrors.safeParse(body).data ?? {};
+  if (!error) return undefined;
+  // A query that names a field which this server lacks is never run, and no retry changes that.
+  const unrun = data === undefined && error.locations !== undefined;
+  return { status: GRAPHQL_STATUS[error.type ?? ""] ?? (unrun ? 422 : 500), message: error.message, headers };
+}
+
+/** True for an answer that no retry will change. */
+export function isFinal({ status }: Setback): boolean {
+  return status !== undefined && (status < 500 || status === 501);
 }
 
 /** How long GitHub wants us to wait. Undefined when the setback is no rate limit. */
@@ -106,14 +117,14 @@ const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
   [/commitOID is not part/i, "missing", "Review the pull request's current head."],
 ];
 
-/** For an answer in the 400s, which no retry will change. */
+/** Explains a final answer. */
 export function refusal({ doing, needs, ifInvalid = "" }: Purpose, { status, message }: Setback): GitHubError {
   const explained = (kind: GitHubFault, remedy: string): GitHubError =>
     new GitHubError(kind, `Could not ${doing} (${message}). ${remedy}`.trimEnd());
   const known = KNOWN.find(([text]) => text.test(message));
   if (known) return explained(known[1], known[2]);
   if (status === 401) return explained("denied", "Check `github-token`: it is wrong or has expired.");
-  if (status === 404 || status === 410)
+  if (status === 404 || status === 410 || status === 501)
     return explained("missing", `Check that it exists and that the token has \`${needs}\`.`);
   if (status !== 403) return explained("invalid", ifInvalid);
   const fork = needs.endsWith("write") ? " A fork's pull request gets a read-only token regardless." : "";

@@ -1,5 +1,6 @@
 import { UserError } from "../../core/errors.js";
 import type { GitHub } from "../../core/github.js";
+import { timeLimitIn } from "../network.js";
 import { createChecks } from "./checks.js";
 import { createClient, type Timing } from "./client.js";
 import { createComments, createThreads } from "./comments.js";
@@ -11,8 +12,8 @@ import { createScanning } from "./scanning.js";
 const TIMING: Timing = { timeout: 15_000, backoff: 250, settling: 2000, patience: 120_000, spacing: 1000 };
 
 export interface GitHubOptions {
-  /** An installation's, an App's or a person's. */
-  token: string;
+  /** An installation's, an App's or a person's. Undefined for a run that can do without GitHub. */
+  token: string | undefined;
   /** `owner/name`. */
   repository: string;
   /** Gives the API's addresses, the proxies and, in Actions, which job this is. */
@@ -28,19 +29,19 @@ export interface GitHubOptions {
 export function createGitHub({ token, repository, env, serverUrl, signal, timing }: GitHubOptions): GitHub {
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? [];
   if (!owner || !repo) throw new UserError(`"${repository}" is no GitHub repository. Give it as owner/name.`);
-  if (!/^[\x21-\x7e]+$/.test(token.trim())) {
+  if (token !== undefined && !/^[\x21-\x7e]+$/.test(token.trim())) {
     throw new UserError("The GitHub token is empty or malformed. Set `github-token` or GITHUB_TOKEN.");
   }
 
-  const seconds = Number(env.REVIEW_LOOP_GITHUB_TIMEOUT);
+  const timeout = timeLimitIn(env, "REVIEW_LOOP_GITHUB_TIMEOUT") ?? TIMING.timeout;
   const client = createClient({
-    token: token.trim(),
+    token: token?.trim(),
     owner,
     repo,
     ...apiUrls(env, serverUrl),
     env,
     signal,
-    timing: { ...TIMING, ...(seconds > 0 && { timeout: seconds * 1000 }), ...timing },
+    timing: { ...TIMING, timeout, ...timing },
   });
   return {
     people: createPeople(client),

@@ -1,11 +1,8 @@
 import * as z from "zod";
-import { failedWith, isBot, type People } from "../../core/github.js";
+import { failedWith, isBot, type People, type Self } from "../../core/github.js";
 import type { Client } from "./client.js";
 
 const withLogin = z.object({ login: z.string() });
-
-/** GitHub shows a deleted account as `ghost`. */
-export const restLogin = withLogin.nullish().transform((user) => user?.login ?? "ghost");
 
 /** GraphQL leaves `[bot]` off an app's login, which would let a person of that name pass for the app. */
 export const graphqlLogin = withLogin
@@ -16,18 +13,20 @@ export const graphqlLogin = withLogin
 export function createPeople(client: Client): People {
   const purpose = { doing: "find out whose token this is", needs: "metadata: read" };
 
-  async function identify(): Promise<string> {
-    const viewer = client
+  async function identify(): Promise<Self> {
+    const login = await client
       .graphql({ ...purpose, query: "query Viewer { viewer { login } }", schema: z.object({ viewer: withLogin }) })
-      .then((data) => data.viewer.login);
-    const login = await viewer.catch(() => undefined);
+      .then(
+        (data) => data.viewer.login,
+        () => undefined,
+      );
     if (login && isBot(login)) return login;
     try {
       return (await client.rest({ ...purpose, route: "GET /user", schema: withLogin })).login;
     } catch (error) {
-      // Only an installation's token is refused here.
-      if (failedWith(error, "denied")) return asBot(await viewer);
-      throw error;
+      // Only an installation's token is turned away here.
+      if (failedWith(error, "unavailable")) throw error;
+      return login && asBot(login);
     }
   }
 

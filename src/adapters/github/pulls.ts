@@ -1,51 +1,17 @@
 import * as z from "zod";
-import { failedWith, type History, type Issue, isBot, type Pull, type Pulls } from "../../core/github.js";
+import type { History, Issue, Pull, Pulls } from "../../core/github.js";
 import type { Client } from "./client.js";
+import { objectId, pullShape, text, toPull } from "./shapes.js";
 
 const MAX_ISSUES = 5;
 const MENTION = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see|part of):?\s+#(\d+)\b/gi;
 
-const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? "");
-const objectId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 const issueSchema = z.object({ number: z.number(), title: text, body: text });
-const end = z.object({ ref: z.string(), sha: objectId, repo: z.object({ full_name: z.string() }).nullish() });
 
 export function createPulls(client: Client): Pulls {
   const { owner, repo } = client.repository;
   const needs = "pull-requests: read";
-  const pullSchema = z
-    .object({
-      number: z.number(),
-      html_url: text,
-      state: z.string(),
-      merged: z.boolean().nullish(),
-      merged_at: z.string().nullish(),
-      draft: z.boolean().nullish(),
-      user: z.object({ login: z.string(), type: z.string().optional() }).nullish(),
-      title: text,
-      body: text,
-      base: end,
-      head: end,
-    })
-    .transform(({ base, head, user, ...pull }): Pull => {
-      const login = user?.login ?? "ghost";
-      const closed = pull.merged || pull.merged_at ? "merged" : "closed";
-      return {
-        number: pull.number,
-        url: pull.html_url,
-        state: pull.state === "open" ? "open" : closed,
-        draft: pull.draft ?? false,
-        fork: head.repo?.full_name.toLowerCase() !== (base.repo?.full_name ?? `${owner}/${repo}`).toLowerCase(),
-        author: { login, bot: user?.type === "Bot" || isBot(login) },
-        title: pull.title,
-        body: pull.body,
-        base: { branch: base.ref, commit: base.sha },
-        head: { branch: head.ref, commit: head.sha },
-      };
-    });
+  const pullSchema = pullShape.transform((pull) => toPull(pull, `${owner}/${repo}`));
 
   return {
     get: (pull_number) =>
@@ -89,17 +55,6 @@ export function createPulls(client: Client): Pulls {
         params: { commit_sha },
         schema: z.array(pullSchema),
       }),
-    async ofBranch(branch, from = owner): Promise<Pull | undefined> {
-      const pulls = await client.list({
-        doing: `find the pull request of ${branch}`,
-        needs,
-        route: "GET /repos/{owner}/{repo}/pulls",
-        params: { head: `${from}:${branch}`, state: "open" },
-        schema: z.array(pullSchema),
-      });
-      // GitHub ignores a filter that it can't make sense of.
-      return pulls.find(({ head }) => head.branch === branch);
-    },
   };
 }
 
@@ -146,20 +101,15 @@ async function linkedIssues(client: Client, pull: Pull): Promise<Issue[]> {
 export function createHistory(client: Client): History {
   const needs = "contents: read";
   return {
-    async tip(branch): Promise<string | undefined> {
-      try {
-        // Under `heads/`, a tag of the same name can't stand in for the branch.
-        const { object } = await client.rest({
-          doing: `read the tip of ${branch}`,
-          needs,
-          route: `GET /repos/{owner}/{repo}/git/ref/heads/${branch.split("/").map(encodeURIComponent).join("/")}`,
-          schema: z.object({ object: z.object({ sha: objectId }) }),
-        });
-        return object.sha;
-      } catch (error) {
-        if (failedWith(error, "missing")) return undefined;
-        throw error;
-      }
+    async tip(branch): Promise<string> {
+      // Under `heads/`, a tag of the same name can't stand in for the branch.
+      const { object } = await client.rest({
+        doing: `read the tip of ${branch}`,
+        needs,
+        route: `GET /repos/{owner}/{repo}/git/ref/heads/${branch.split("/").map(encodeURIComponent).join("/")}`,
+        schema: z.object({ object: z.object({ sha: objectId }) }),
+      });
+      return object.sha;
     },
     async mergeBase(base, head): Promise<string> {
       const compared = await client.rest({

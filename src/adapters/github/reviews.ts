@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { failedWith, GitHubError, type PostedReview, type ReviewDraft, type Reviews } from "../../core/github.js";
 import { type Client, written } from "./client.js";
-import { restLogin } from "./people.js";
+import { login } from "./shapes.js";
 
 const EVENTS = { approve: "APPROVE", comment: "COMMENT", "request-changes": "REQUEST_CHANGES" } as const;
 
@@ -15,7 +15,7 @@ const STATES: Record<string, PostedReview["state"]> = {
 const reviewSchema = z
   .object({
     id: z.number(),
-    user: restLogin,
+    user: login,
     body: z.string().nullish(),
     commit_id: z.string().nullish(),
     state: z.string(),

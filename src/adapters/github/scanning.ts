@@ -29,7 +29,6 @@ const resultSchema = z.object({
 });
 
 const runSchema = z.object({
-  tool: z.object({ driver: z.object({ rules: z.array(z.looseObject({ id: z.string() })).default([]) }) }),
   results: z.array(resultSchema).default([]),
 });
 
@@ -104,7 +103,7 @@ export function createScanning(client: Client): Scanning {
   };
 }
 
-function alertsOf({ tool, results }: z.infer<typeof runSchema>): Alert[] {
+function alertsOf({ results }: z.infer<typeof runSchema>): Alert[] {
   return results.flatMap((result) => {
     const ruleId = result.ruleId ?? result.rule?.id;
     const place = result.locations[0]?.physicalLocation;
@@ -118,7 +117,6 @@ function alertsOf({ tool, results }: z.infer<typeof runSchema>): Alert[] {
       line,
       endLine: place.region?.endLine ?? line,
       lineHash: result.partialFingerprints?.primaryLocationLineHash,
-      rule: tool.driver.rules.find(({ id }) => id === ruleId),
     };
   });
 }
