@@ -6,6 +6,7 @@ import type { Checkout } from "../core/checkout.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { findingSchema, isVerified } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
+import type { Review } from "../core/review.js";
 import type { Approval, Reviewed } from "../fix/contract.js";
 import { reviewAndFix } from "../fix/loop.js";
 import { writeAtomically } from "../wiring/output.js";
@@ -50,9 +51,18 @@ export async function fixSubject(
   await saveWaiting(file, waiting, fixes).catch((error: unknown) =>
     session.warn(`The approval list can't be saved for --apply (${messageOf(error)}).`),
   );
-  // Nothing was pushed, so a pull request hears only about the head that it has.
-  const { revised, ...summary } = await conclude(pull === undefined ? last : unpublished(first, fixes));
-  return { review: (fixes.applied.length === 0 && revised) || last.review, summary, files };
+  // The fixes reach neither a pull request nor the index, nor a range unless committed. Its receipt must stay true of it.
+  const unreached =
+    pull !== undefined || scope.kind === "staged" || (scope.kind === "range" && last.review.change.uncommitted);
+  const { revised, ...summary } = await conclude(unreached ? unpublished(first, fixes) : last);
+  if (fixes.applied.length === 0) return { review: revised ?? last.review, summary, files };
+  return { review: scope.kind === "staged" ? asStaged(first.review, last.review) : last.review, summary, files };
+}
+
+/** A pre-commit hook goes by the exit code, and would commit the index as it was. */
+function asStaged({ verdict, decision }: Review, last: Review): Review {
+  if (verdict !== "blocked" || last.verdict === "blocked") return last;
+  return { ...last, verdict, decision, reason: "What is staged still has a blocking finding. Stage the fixes." };
 }
 
 function unpublished(reviewed: Reviewed, fixes: Fixes): Reviewed {

@@ -4,6 +4,8 @@ import type { ObjectId } from "./repo.js";
 export interface FileWrite {
   path: string;
   bytes: Uint8Array;
+  /** What the file held when the edit was worked out. Absent for a new file. */
+  replaces?: Uint8Array;
 }
 
 export interface CommandRun {
@@ -37,7 +39,7 @@ export interface Workspace {
   enter(change: Change): Promise<Standing>;
   /** Undefined when nothing is there. Throws a `UserError` for a link, or for a path that leads through one. */
   read(path: string): Uint8Array | undefined;
-  /** Adds to the fix under way. Whatever it replaces is first saved where a later run would find it. */
+  /** Adds to the fix under way, first saving what it replaces for a later run. Throws if that has changed. */
   write(files: readonly FileWrite[]): Promise<void>;
   /** The files of the fix under way that no longer hold what was written. */
   disturbed(): string[];

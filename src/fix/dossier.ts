@@ -4,12 +4,12 @@ import type { Plan } from "./answers.js";
 import type { Hold } from "./contract.js";
 
 const RECOMMENDATION =
-  /^(?:(?:apply|skip|apply if .+, else skip.*?) \(confidence: (?:high|medium)\)\W+\w|no strong opinion\W+depends on \S)/is;
+  /^\W*(?:(?:apply|skip|apply if .+else skip.*?)\W+confidence\W+(?:high|medium)|no strong opinion\W+depends on \S)/is;
 
 export function isComplete(dossier: Plan["dossier"]): boolean {
   if (!dossier) return false;
   const { proposal, pros, cons, recommendation } = dossier;
-  return proposal.trim() !== "" && pros.length > 0 && cons.length > 0 && RECOMMENDATION.test(recommendation.trim());
+  return proposal.trim() !== "" && pros.length > 0 && cons.length > 0 && RECOMMENDATION.test(recommendation);
 }
 
 /** The plan's dossier, with the finding's own words where it has none. Code alone says how to apply it. */

@@ -45,7 +45,7 @@ export function applyEdits(
     if (after === undefined || after === before) continue;
     const bytes = Buffer.from(after, encoding);
     if (bytes.toString(encoding) !== after) return { fault: "encoding", path };
-    files.push({ path, bytes, before, after });
+    files.push({ path, bytes, replaces: original, before, after });
   }
   return { files };
 }

@@ -1,6 +1,5 @@
 import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
-import { blocks, type Finding } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
 import type { Review } from "../core/review.js";
 import type { ReviewRequest } from "../review.js";
@@ -45,11 +44,7 @@ export async function reviewAndFix(request: ReviewRequest, given: Engine, option
     const first = await reviews.first();
     const { last, stop } = await playRounds(loop, reviews, first);
     const { patch, note } = await safePatch(workspace, engine.secrets);
-    const notes = [
-      ...(note ? [note] : []),
-      ...unseenBlockers(loop, first.review, last.review),
-      ...(await workspace.leave()),
-    ];
+    const notes = [...(note ? [note] : []), ...(await workspace.leave())];
 
     const fixes = fixesOf(loop, stop);
     const proposals = Object.fromEntries(fixes.flagged.map(({ id, dossier }) => [id, dossier.proposal]));
@@ -96,7 +91,8 @@ async function playRounds(loop: Loop, reviews: Reviews, first: Reviewed): Promis
       loop.workspace.restore();
       return { exit: "incomplete", reason: `Fixing stopped on an error: ${messageOf(error)}` };
     });
-    if (tally.applied.length === before) {
+    const fixed = tally.applied.slice(before).map(({ id }) => id);
+    if (fixed.length === 0) {
       const failed: Stop = {
         exit: "no-progress",
         reason: `Fixing made no progress: no fix held in round ${loop.round}.`,
@@ -105,7 +101,7 @@ async function playRounds(loop: Loop, reviews: Reviews, first: Reviewed): Promis
     }
     // Even after a round that was cut short, or the report would describe code that is gone.
     engine.progress({ kind: "message", text: `Reviewing again after round ${loop.round}.` });
-    last = await reviews.afresh(loop.standing, first);
+    last = await reviews.afresh(loop.standing, last, fixed);
   }
 }
 
@@ -113,20 +109,6 @@ function refusalOf({ caller }: Engine, first: Review, unknown: readonly string[]
   if ("unavailable" in caller) return { exit: "refused", reason: `Nothing was fixed: ${caller.unavailable}` };
   if (unknown.length === 0 || first.gaps.length > 0) return undefined;
   return { exit: "refused", reason: `Nothing was fixed: this code has no verified finding ${unknown.join(" or ")}.` };
-}
-
-/** A fresh review can miss what an earlier one proved, and its verdict would then pass over it in silence. */
-function unseenBlockers({ tally }: Loop, first: Review, last: Review): string[] {
-  const isFixed = (finding: Finding): boolean => tally.applied.some(({ id }) => id === finding.id);
-  const isSeen = ({ path, category }: Finding): boolean =>
-    last.findings.some((other) => other.path === path && other.category === category);
-  const unseen = [...first.findings, ...tally.flagged.map(({ finding }) => finding)]
-    .filter((finding) => blocks(finding, last.settings["fail-on"]) && !isFixed(finding) && !isSeen(finding))
-    .map(
-      ({ id, priority, path }) =>
-        `The last review didn't raise the ${priority} in ${path} again (${id}), though it had no fix.`,
-    );
-  return [...new Set(unseen)];
 }
 
 function fixesOf({ tally, round }: Loop, stop: Stop): Fixes {

@@ -1,6 +1,7 @@
 import type { Caller } from "../core/caller.js";
 import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
+import { blocks, type Dismissal } from "../core/finding.js";
 import type { Standing } from "../core/workspace.js";
 import { type ReviewRequest, review } from "../review.js";
 import { readChange } from "../scope/change.js";
@@ -11,14 +12,18 @@ export interface Reviews {
   /** What the fixes must run on too, so that `beforeSpending` comes before the first call of either. */
   engine: Engine;
   first(): Promise<Reviewed>;
-  /** Reviews the fixed code knowing nothing of earlier findings, except which ones a maintainer dismissed. */
-  afresh(standing: Standing, first: Reviewed): Promise<Reviewed>;
+  /**
+   * Reviews the fixed code from scratch. Reviewers can miss what they once found, so each blocker of the `last` review
+   * that isn't among the `fixed` ids goes to a verifier again, and only new code clears it.
+   */
+  afresh(standing: Standing, last: Reviewed, fixed: readonly string[]): Promise<Reviewed>;
   outOfMoney(): boolean;
 }
 
 export function reviewsOf(asked: ReviewRequest, plain: Engine): Reviews {
   let cleared: Promise<void> | undefined;
   let outOfMoney = false;
+  const dismissed = new Map<string, Dismissal>();
   const beforeSpending = async (): Promise<void> => {
     cleared ??= asked.beforeSpending?.();
     await cleared;
@@ -40,7 +45,7 @@ export function reviewsOf(asked: ReviewRequest, plain: Engine): Reviews {
     engine,
     outOfMoney: () => outOfMoney,
     first: () => review(request, engine),
-    async afresh({ head, committed }, first) {
+    async afresh({ head, committed }, last, fixed) {
       const { base, policy, paths } = request.change;
       const change = await readChange(
         engine.repo,
@@ -49,15 +54,14 @@ export function reviewsOf(asked: ReviewRequest, plain: Engine): Reviews {
       );
       // What the caller left out of the change, such as its own reports, stays out.
       const reviewed = new Set(request.change.files.map(({ path }) => path));
-      const fixed = new Set((await engine.repo.diff(request.change.head, head)).map(({ path }) => path));
-      const files = change.files.filter(({ path }) => reviewed.has(path) || fixed.has(path));
-      const dismissals = first.review.findings.flatMap(({ id, dismissal }) =>
-        dismissal ? [{ id, ...dismissal }] : [],
+      const edited = new Set((await engine.repo.diff(request.change.head, head)).map(({ path }) => path));
+      const files = change.files.filter(({ path }) => reviewed.has(path) || edited.has(path));
+      for (const { id, dismissal } of last.review.findings) if (dismissal) dismissed.set(id, { id, ...dismissal });
+      const unfixed = last.receipt.findings.filter(
+        (finding) => blocks(finding, request.settings["fail-on"]) && !finding.check && !fixed.includes(finding.id),
       );
-      const again = { ...request, change: { ...change, files }, dismissals, earlier: undefined, override: undefined };
-      const last = await review(again, engine);
-      const { spend, granted, pushed } = first.receipt;
-      return { review: last.review, receipt: { ...last.receipt, spend, granted, pushed } };
+      const kept = { earlier: { ...last.receipt, findings: unfixed }, dismissals: [...dismissed.values()] };
+      return review({ ...request, ...kept, change: { ...change, files }, full: true, override: undefined }, engine);
     },
   };
 }

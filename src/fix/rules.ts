@@ -1,5 +1,6 @@
 import { diffLines } from "diff";
 import { pathLabel } from "../agent/quoting.js";
+import { dialectOf } from "../brief/structure/languages.js";
 import type { Engine } from "../core/engine.js";
 import type { Finding } from "../core/finding.js";
 import { prompt } from "../core/prompts.js";
@@ -8,13 +9,17 @@ import type { Edit, Strategy } from "./answers.js";
 import type { Hold } from "./contract.js";
 import { applyEdits, type EditedFile } from "./edits.js";
 import { isTest, pathFault, shapesTheProof, type Territory } from "./paths.js";
-import { changedSignature } from "./signatures.js";
+import { changedSignature, withoutComments } from "./signatures.js";
 
 export const LIMITS = { files: 5, lines: 50, cases: 5, testLines: 100 } as const;
 
 /** How test cases begin in the common frameworks. One that this misses still counts towards the lines. */
 const TEST_CASE =
   /(?<![\w.$])(?:test|it|specify)(?:\.\w+)?[\s(]\s*["'`]|\b(?:def|function|func)\s+[tT]est\w*\s*\(|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Theory|Test|TestMethod)\]|^TEST(?:_[FP]|_CASE)?\(/gm;
+
+/** What keeps a test, or all the others, from running. */
+const SILENCER =
+  /\b(?:test|it|describe|context|suite|unittest|mark|self|t)\.(?:only|todo|xfail|[sS]kip\w*)\b|(?<![\w.$])[fx](?:it|test|describe)\(|@(?:Ignore|Disabled)\b|#\[ignore\b/g;
 
 export interface Rules extends Territory, Pick<Engine, "parser" | "prompts">, Pick<Workspace, "read"> {
   finding: Finding;
@@ -41,9 +46,13 @@ export function judgeTest(edits: readonly Edit[], rules: Rules): Judgement {
   if (!file || second) return breach(rules, "failed", "one-test-file");
   if (rules.approved) return edited;
 
-  const { before = "", after } = file;
-  if (!onlyAdds(before, after)) return breach(rules, "limit", "alters-tests", file);
-  const cases = (after.match(TEST_CASE)?.length ?? 0) - (before.match(TEST_CASE)?.length ?? 0);
+  const [before = "", after = ""] = [file.before ?? "", file.after].map((text) =>
+    withoutComments(text, dialectOf(file.path)),
+  );
+  const gained = (pattern: RegExp): number =>
+    (after.match(pattern)?.length ?? 0) - (before.match(pattern)?.length ?? 0);
+  if (!onlyAdds(before, after) || gained(SILENCER) > 0) return breach(rules, "limit", "alters-tests", file);
+  const cases = gained(TEST_CASE);
   const most = rules.strategy === "test-only" ? LIMITS.cases : 1;
   if (cases > most) return breach(rules, "limit", "many-cases", { count: cases, most });
   const lines = changedLines(file);

@@ -126,7 +126,7 @@ function stringPattern({ characterQuotes }: Dialect): string {
   return `${/"(?:\\.|[^"\\\n])*"|`[^`]*`/.source}|${single.source}`;
 }
 
-function withoutComments(text: string, dialect: Dialect): string {
+export function withoutComments(text: string, dialect: Dialect): string {
   const comment = dialect.hashComments ? "#.*" : String.raw`\/\/.*|\/\*[^]*?\*\/`;
   const blank = (found: string, string?: string): string => string ?? found.replace(/.+/g, "");
   return text.replace(new RegExp(`(${stringPattern(dialect)})|${comment}`, "g"), blank);

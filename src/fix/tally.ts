@@ -31,7 +31,9 @@ export async function takeStock(tally: Tally, review: Review, repo: Repo, flags?
     const known =
       [...unmatched].find(({ id }) => id === finding.id) ??
       [...unmatched].find((held) => distance(held, finding) === 0 && !verified.some(({ id }) => id === held.id));
-    const fixed = tally.applied.findLast((fix) => distance(fix, finding) <= RETURN_LINES);
+    // What was open all along is a neighbour of the fix, and has not come back.
+    const waiting = tally.open.some(({ id }) => id === finding.id);
+    const fixed = !waiting && tally.applied.findLast((fix) => distance(fix, finding) <= RETURN_LINES);
     if (known) {
       unmatched.delete(known);
       if (known.returned) tally.returns++;

@@ -4,7 +4,7 @@ import type { Secrets } from "../../core/secrets.js";
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY|\w+_PATHSPECS)$/i;
 
 const WITHHELD = [
-  /(^|_)(\w*TOKENS?|SECRETS?|(API|ACCESS|PRIVATE)?KEYS?|\w*PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTH|PAT)(_|$)/i,
+  /(^|_)(\w*(TOKENS?|SECRETS?|PASSWORD)|(API|ACCESS|PRIVATE)?KEYS?|PASS(WD|PHRASE)?|CREDENTIALS?|AUTH|PAT)(_|$)|_PWD$/i,
   /^(INPUT|ACTIONS|ANTHROPIC|AWS_CONTAINER)_/i,
   // The files through which a step sets outputs, and the environment of later steps.
   /^GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$/i,

@@ -15,3 +15,9 @@ export async function changedPaths(git: Git, paths: readonly string[] = []): Pro
   const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
   return fieldsOf(await git.bytes([...args, "--", ...paths])).map((record) => decodePath(record.subarray(3)));
 }
+
+/** Those of `paths` that git was told not to look at, which is how people hide local edits from it. */
+export async function unwatchedPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  const records = fieldsOf(await git.bytes(["ls-files", "-v", "-z", "--", ...paths])).map(decodePath);
+  return records.filter((record) => !record.startsWith("H ")).map((record) => record.slice(2));
+}

@@ -158,7 +158,7 @@ function undo(place: Place, { entries, folders }: JournalRecord): { whole: boole
     }
     if (state === rewritten && state !== "absent") {
       notes.push(
-        `A command changed ${path} during a fix that was undone. That version is ${setAside(readFileSync(file))}.`,
+        `${path} changed while a command ran, and was undone with its fix. The changed version is ${setAside(readFileSync(file))}.`,
       );
     }
     if (original) {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "../../core/change.js";
 import type { Checkout } from "../../core/checkout.js";
 import { messageOf, UserError } from "../../core/errors.js";
@@ -11,7 +12,7 @@ import { runCommand } from "./command.js";
 import { createCommits, type Identity } from "./commits.js";
 import { commandEnvironment } from "./environment.js";
 import { readPlain } from "./files.js";
-import { changedPaths, gitIn } from "./git.js";
+import { changedPaths, gitIn, unwatchedPaths } from "./git.js";
 import { type Journal, openJournal } from "./journal.js";
 
 const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
@@ -78,17 +79,16 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
 
     async write(files) {
       const { journal, standing } = held();
-      const [foreign] = standing.committed
-        ? await changedPaths(
-            git,
-            files.map(({ path }) => path),
-          )
-        : [];
+      const paths = files.map(({ path }) => path);
+      const lists = standing.committed ? await Promise.all([changedPaths(git, paths), unwatchedPaths(git, paths)]) : [];
+      const [foreign] = lists.flat();
       if (foreign !== undefined) {
         if (options.ignoreLeftovers)
           throw new UserError(`The job has changed ${foreign}, and a fix would commit that too.`);
-        stopCommitting(`${foreign} gained changes that are not ours`);
+        stopCommitting(`${foreign} could hold changes that are not ours`);
       }
+      const stale = files.find(({ path, replaces }) => !isDeepStrictEqual(readPlain(root, path), replaces));
+      if (stale) throw new UserError(`${stale.path} changed while its fix was being checked.`);
       journal.write(files);
     },
 
