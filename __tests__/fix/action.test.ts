@@ -7,10 +7,10 @@ import { WRITE_ALL } from "../support/github/actors.js";
 import { submit } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { tempFolder } from "../support/repo.js";
-import { type Bug, DOSSIER, NODE_TEST, SHOP, SOURCE, SUITE, scriptFor, TESTS, TOTAL } from "./shop.js";
+import { type Bug, DOSSIER, NODE_SUITE, SHOP, SOURCE, SUITE, scriptFor, TESTS, TOTAL } from "./shop.js";
 
 const SHOP_PULL = { base: { "package.json": '{ "type": "module" }\n' }, head: { [SOURCE]: SHOP, [TESTS]: SUITE } };
-const INPUTS = { fix: "push", "test-command": NODE_TEST, lanes: "correctness", "fail-on": "P1" };
+const INPUTS = { fix: "push", "test-command": NODE_SUITE, lanes: "correctness", "fail-on": "P1" };
 
 /** One job on the pull request as it stands, in a fresh checkout. */
 function job(
@@ -85,7 +85,7 @@ test("what a job flags, a maintainer applies with --pr", async () => {
 
   const model = await startMessagesServer({ script: scriptFor(repo, bugs) });
   const env = { ...github.env, ...model.env, GITHUB_TOKEN: github.token({ login: "maintainer" }) };
-  const flags = ["--test-command", NODE_TEST, "--lanes", "correctness", "--fail-on", "P1"];
+  const flags = ["--test-command", NODE_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
   const applied = await runCli([...command.replaceAll('"', "").split(" "), ...flags], { cwd: repo.root, env }).finally(
     model.close,
   );

@@ -12,14 +12,15 @@ import {
   edit,
   fingerprint,
   isRunning,
-  NODE_TEST,
+  NODE_SUITE,
+  SHOP,
   SOURCE,
   scriptFor,
   shopRepo,
   TOTAL,
 } from "./shop.js";
 
-const FLAGS = ["--test-command", NODE_TEST, "--lanes", "correctness", "--fail-on", "P1"];
+const FLAGS = ["--test-command", NODE_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
 
 async function commandFor(repo: TestRepo, bugs: Bug[]) {
   const server = await startMessagesServer({ script: scriptFor(repo, bugs) });
@@ -86,3 +87,17 @@ test.skipIf(process.platform === "win32").each(["SIGKILL", "SIGINT"] as const)(
     expect(fingerprint(repo)).toEqual(before);
   },
 );
+
+test("a fix that isn't staged doesn't pass what is, in this run or the next", async () => {
+  const repo = shopRepo().write({ [SOURCE]: SHOP.replace(CLUTTER.quote, `${CLUTTER.quote} // Staged.`) });
+  repo.git("add", SOURCE);
+  const bug = {
+    ...CLUTTER,
+    claim: { category: "design" },
+    fix: [edit(SOURCE, CLUTTER.quote, "let result = name.trim();")],
+  };
+  const { run } = await commandFor(repo, [bug]);
+  const fixed = await run(["--staged", "--fix", "--format", "json"]);
+  expect(JSON.parse(fixed.stdout)).toMatchObject({ findings: [], reason: expect.stringMatching(/Stage the fixes/) });
+  expect([fixed.code, (await run(["--staged"])).code]).toEqual([1, 1]);
+});

@@ -14,7 +14,7 @@ import { createEngine } from "../../src/wiring/engine.js";
 import type { Script } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { gitEnv, type TestRepo } from "../support/repo.js";
-import { type Bug, NODE_TEST, scriptFor } from "./shop.js";
+import { type Bug, NODE_SUITE, scriptFor } from "./shop.js";
 
 export interface Setup {
   /** Laid over the answers that the bugs give. */
@@ -36,7 +36,7 @@ export async function withEngine<T>(
   const checkout = await openCheckout(repo.root, { env: gitEnv });
   try {
     const access = { "anthropic-api-key": server.key, "base-url": server.url };
-    const fixing = { fix: "patch", "test-command": NODE_TEST, lanes: ["correctness"] };
+    const fixing = { fix: "patch", "test-command": NODE_SUITE, lanes: ["correctness"] };
     const settings = settingsSchema.parse({ ...access, ...fixing, ...setup.settings });
     const change = await readChange(checkout.repo, await freeze(checkout, scope), settings);
     const means = { env: {}, repo: checkout.repo, secrets: createSecrets(), signal, progress: () => {} };

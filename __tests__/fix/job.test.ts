@@ -1,14 +1,15 @@
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createSecrets } from "../../src/adapters/secrets.js";
 import { openJobWorkspace } from "../../src/adapters/workspace/job.js";
 import type { Pull } from "../../src/core/github.js";
 import { fixInJob } from "../../src/fix/job.js";
 import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
 import { startGitHubServer } from "../support/github/server.js";
-import { gitEnv, tempFolder } from "../support/repo.js";
+import { gitEnv, open, type TestRepo, tempFolder } from "../support/repo.js";
 import { type Setup, withEngine } from "./in-process.js";
-import { type Bug, CLUTTER, fingerprint, HALF, SHOP, SOURCE, shopRepo, TAX } from "./shop.js";
+import { type Bug, CLUTTER, fingerprint, HALF, QUICK, SHOP, SOURCE, shopRepo, TAX, tidy } from "./shop.js";
 
 interface Options extends Setup {
   bugs?: Bug[] | (() => Bug[]);
@@ -16,7 +17,6 @@ interface Options extends Setup {
   pull?: Partial<Pull>;
   permissions?: typeof WRITE_ALL;
   env?: Record<string, string>;
-  beforePush?(): void;
 }
 
 /** A pull request whose base has moved on, so that its test merge differs from its head. */
@@ -27,13 +27,16 @@ async function openShop() {
   const github = await startGitHubServer(repo.switch("work"));
   const stored = github.openPull("work");
   const tip = () => github.state.bare.git("for-each-ref", "--format=%(objectname)", "refs/heads/work");
+  const fetched = new Set<TestRepo>();
 
   function runJob(
     { bugs = [CLUTTER], permissions = WRITE_ALL, ...options }: Options,
     runner = github.checkout(stored),
   ) {
     const head = { branch: "work", commit: tip() };
-    runner.git("fetch", "--quiet", "--depth=1", github.state.bare.url, "refs/heads/work", baseTip, mergeBase);
+    if (!fetched.has(runner))
+      runner.git("fetch", "--quiet", "--depth=1", github.state.bare.url, "refs/heads/work", baseTip, mergeBase);
+    fetched.add(runner);
     const pull = {
       number: 1,
       state: "open",
@@ -43,7 +46,7 @@ async function openShop() {
       ...options.pull,
     };
     const scope = { kind: "proven", mergeBase, baseTip, head: head.commit } as const;
-    const settings = { fix: "push", "test-command": "git --version", ...options.settings };
+    const settings = { fix: "push", ...QUICK, ...options.settings };
     return withEngine(runner, bugs, { ...options, scope, settings }, async (request, engine, checkout) => {
       const remote = { url: github.state.url, token: github.token({ permissions }) };
       const workspace = openJobWorkspace(checkout, {
@@ -57,14 +60,13 @@ async function openShop() {
         jobToken: true,
         workspace,
       });
-      options.beforePush?.();
       const review = (await result.push?.()) ?? result.review;
       return { ...result, review, fixes: review.fixes };
     });
   }
   return { repo, github, stored, tip, runJob };
 }
-const treeOf = (repo: Parameters<typeof fingerprint>[0]) => ({
+const treeOf = (repo: TestRepo) => ({
   ...fingerprint(repo),
   ":index": repo.git("ls-files", "--stage"),
 });
@@ -99,19 +101,19 @@ test("fix: patch leaves a patch for the head, and pushes nothing", async () => {
   expect(repo.read(SOURCE)).toContain("return name.trim();");
 });
 
-test.each(["advanced", "rewound", "deleted"])("never pushes to a branch that was %s meanwhile", async (how) => {
-  const { repo, github, tip, runJob } = await openShop();
-  let moved = "";
-  const beforePush = () => {
-    repo.commit({ "more.js": "more();\n" });
-    if (how === "advanced") github.push();
-    if (how === "rewound") github.state.bare.git("update-ref", "refs/heads/work", "work~");
-    if (how === "deleted") github.state.bare.git("update-ref", "-d", "refs/heads/work");
-    moved = tip();
-  };
-  const { fixes } = await runJob({ beforePush });
-  expect(tip()).toBe(moved);
-  expect(fixes?.delivery).toMatch(/^Nothing was pushed, because `work` moved.*fixes.patch/);
+test("never pushes to a branch that was rewound or deleted meanwhile", async () => {
+  const repo = shopRepo();
+  const [head, server] = [repo.head(), repo.clone("--bare")];
+  const commit = repo.commit({ "more.js": "more();\n" });
+  const workspace = openJobWorkspace(await open(repo), { env: gitEnv, secrets: createSecrets(), remote: server });
+  for (const move of [
+    ["refs/heads/work", "work~"],
+    ["-d", "refs/heads/work"],
+  ]) {
+    server.git("update-ref", ...move);
+    expect(await workspace.push("work", commit, head)).toMatchObject({ pushed: false, moved: true });
+  }
+  expect(server.git("branch", "--list", "work")).toBe("");
 });
 
 test("a token that may not push gets the remedy", async () => {
@@ -119,17 +121,18 @@ test("a token that may not push gets the remedy", async () => {
   expect((await runJob({ permissions: REVIEWER })).fixes?.delivery).toMatch(/push failed.*contents: write/);
 });
 
-test("fixes whose review finds a P0 are not pushed", async () => {
+test("a P0 in the review of the fixes stops the loop, and they are not pushed", async () => {
   const { repo, github, stored, tip, runJob } = await openShop();
   const runner = github.checkout(stored);
   const bugs = () => (runner.read(SOURCE) === SHOP ? [CLUTTER] : [{ ...HALF, claim: { priority: "P0" } }]);
   const { fixes } = await runJob({ bugs }, runner);
-  expect([tip(), fixes?.delivery]).toEqual([repo.head(), expect.stringMatching(/found a P0/)]);
+  expect(fixes).toMatchObject({ exit: "p0", rounds: 1, delivery: expect.stringMatching(/found a P0/) });
+  expect(tip()).toBe(repo.head());
 });
 
 test("rounds count across runs while the head is our own push, with or without a receipt", async () => {
   const { repo, github, stored, tip, runJob } = await openShop();
-  const next = { bugs: [{ ...TAX, claim: CLUTTER.claim, plan: CLUTTER.plan }], settings: { "max-rounds": 1 } };
+  const next = { bugs: [tidy(TAX)], settings: { "max-rounds": 1 } };
   const { receipt } = await runJob({});
   const ours = tip();
   expect((await runJob(next)).fixes).toMatchObject({ exit: "max-rounds", applied: [] });

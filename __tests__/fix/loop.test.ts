@@ -1,32 +1,32 @@
 import { expect, test } from "vitest";
 import { httpError, submit } from "../support/messages-script.js";
 import { fix } from "./in-process.js";
-import { type Bug, CHANGE, CLUTTER, DOSSIER, edit, fingerprint, HALF, SOURCE, shopRepo, TAX, TOTAL } from "./shop.js";
+import {
+  type Bug,
+  CHANGE,
+  CLUTTER,
+  DOSSIER,
+  edit,
+  fingerprint,
+  HALF,
+  QUICK,
+  SHOP,
+  SOURCE,
+  shopRepo,
+  TAX,
+  TOTAL,
+  tidy,
+} from "./shop.js";
 
-/** These tests are about rounds, so their fixes need no runner. */
-const quick = { "test-command": "git --version" };
-const tidy = (bug: Bug, fields: Partial<Bug> = {}): Bug => ({
-  ...bug,
-  claim: CLUTTER.claim,
-  plan: CLUTTER.plan,
-  ...fields,
-});
 /** Its fix changes the line and leaves the defect, lower down. */
 const stubborn = (bug: Bug): Bug => tidy(bug, { fix: [edit(SOURCE, bug.quote, `// Checked.\n  ${bug.quote}`)] });
 const GRAVE = { ...HALF, claim: { priority: "P0" } };
-
-test("converges at once on a clean change, and runs no command", async () => {
-  const { fixes, log, steps } = await fix(shopRepo(), []);
-  expect(fixes).toMatchObject({ exit: "converged", rounds: 0, findingsPerRound: [0] });
-  expect(steps).toEqual([]);
-  expect(log).not.toContain("Ran ");
-});
 
 test("makes one commit a finding, and leaves other priorities alone", async () => {
   const repo = shopRepo();
   const bugs = [TOTAL, tidy(TAX), tidy(HALF, { claim: { category: "quality", priority: "P2" } })];
   const { fixes } = await fix(repo, bugs, {
-    settings: { "fix-priorities": ["P1", "P3"], "test-command": "node --test" },
+    settings: { "fix-priorities": ["P1", "P3"] },
   });
   expect(repo.git("log", "--format=%s", "-3").split("\n")).toEqual([
     "tidy: tax is wrong",
@@ -43,40 +43,33 @@ test("a P0 halts the loop before any edit, unless it is listed", async () => {
   expect(fixes).toMatchObject({ exit: "p0", rounds: 0, remaining: { length: 2 } });
   expect([steps, last.review.verdict, fingerprint(repo)]).toEqual([[], "blocked", before]);
 
-  const listed = await fix(repo, [GRAVE], { settings: { "fix-priorities": ["P0"] } });
+  const listed = await fix(repo, [tidy(HALF, { claim: { category: "design", priority: "P0" } })], {
+    settings: { ...QUICK, "fix-priorities": ["P0"] },
+  });
   expect([listed.first.review.verdict, listed.last.review.verdict]).toEqual(["blocked", "pass"]);
 });
 
-test("a P0 in a later review stops the loop", async () => {
+test("fixes what a fresh review raises in the next round, up to max-rounds", async () => {
   const repo = shopRepo();
-  const { fixes } = await fix(repo, () => (repo.read(SOURCE).includes(CLUTTER.quote) ? [CLUTTER] : [GRAVE]), {
-    settings: quick,
-  });
-  expect(fixes).toMatchObject({ exit: "p0", rounds: 1, applied: { length: 1 } });
-});
-
-test.each([
-  [{ "max-rounds": 1 }, undefined, "max-rounds", [2, 1]],
-  [{ "max-rounds": 2 }, 1, "max-rounds", [2, 1]],
-  [{ "max-rounds": 2 }, undefined, "converged", [2, 1, 0]],
-])("with %o and %s pushed, stops as %s", async (settings, pushedRounds, exit, findingsPerRound) => {
-  const repo = shopRepo();
-  const bugs = () => (repo.read(SOURCE).includes(TAX.quote) ? [tidy(TOTAL), tidy(TAX)] : [CLUTTER]);
-  const { fixes } = await fix(repo, bugs, { settings: { ...quick, ...settings }, pushedRounds });
-  expect(fixes).toMatchObject({ exit, findingsPerRound, rounds: findingsPerRound.length - 1 });
+  const rounds = [[TOTAL, TAX, CHANGE], [HALF, CLUTTER], [{ ...TOTAL, quote: "export function tax" }]].map(
+    (bugs, round) => bugs.map((bug) => (round < 2 ? tidy(bug) : bug)),
+  );
+  const bugs = () => rounds.find((round) => round.some(({ quote }) => repo.read(SOURCE).includes(quote))) ?? [];
+  const { fixes } = await fix(repo, bugs, { settings: { ...QUICK, "max-rounds": 2 } });
+  expect(fixes).toMatchObject({ exit: "max-rounds", findingsPerRound: [3, 2, 1], rounds: 2 });
 });
 
 test("stops when a round leaves as many findings as it began with", async () => {
   const repo = shopRepo();
   const { fixes } = await fix(repo, () => (repo.read(SOURCE).includes(TAX.quote) ? [tidy(TAX)] : [tidy(TOTAL)]), {
-    settings: quick,
+    settings: QUICK,
   });
   expect(fixes).toMatchObject({ exit: "no-progress", findingsPerRound: [1, 1], remaining: [{ title: TOTAL.title }] });
 });
 
 test("a fixed finding that returns is flagged and not fixed again, however far other fixes moved it", async () => {
   const long = tidy(TOTAL, { fix: [edit(SOURCE, TOTAL.quote, `${"// Why.\n  ".repeat(20)}return price * count;`)] });
-  const { fixes, steps } = await fix(shopRepo(), [long, stubborn(TAX)], { settings: quick });
+  const { fixes, steps } = await fix(shopRepo(), [long, stubborn(TAX)], { settings: QUICK });
   expect(fixes).toMatchObject({ exit: "converged", remaining: [] });
   expect(fixes.flagged).toMatchObject([
     { finding: { title: TAX.title }, reason: expect.stringMatching(/^Oscillation/) },
@@ -85,13 +78,13 @@ test("a fixed finding that returns is flagged and not fixed again, however far o
 });
 
 test("a second return stops the loop", async () => {
-  const { fixes } = await fix(shopRepo(), [stubborn(TOTAL), stubborn(TAX), CLUTTER], { settings: quick });
+  const { fixes } = await fix(shopRepo(), [stubborn(TOTAL), stubborn(TAX), CLUTTER], { settings: QUICK });
   expect(fixes).toMatchObject({ exit: "oscillation", rounds: 1, flagged: { length: 2 } });
 });
 
 test("three failed fixes in a row stop the loop, and a success between them doesn't", async () => {
   const failing = (bug: Bug) => tidy(bug, { fix: [edit(SOURCE, bug.quote, "broken();")] });
-  const settings = { "test-command": `node -e "process.exit(+fs.readFileSync('${SOURCE}').includes('broken'))"` };
+  const settings = { "test-command": "git grep -q broken && exit 1 || exit 0" };
   const repo = shopRepo();
   const before = fingerprint(repo);
   const { fixes } = await fix(repo, [failing(TOTAL), failing(CHANGE), failing(HALF), CLUTTER], { settings });
@@ -118,7 +111,7 @@ test("running out of money before the fresh review is never a pass", async () =>
   const costly = { ...submit({ edits: CLUTTER.fix }), usage: { input_tokens: 900_000 } };
   const { fixes, last } = await fix(shopRepo(), [CLUTTER], {
     script: { "fix:edit:": costly },
-    settings: { ...quick, "max-cost": 3 },
+    settings: { ...QUICK, "max-cost": 3 },
   });
   expect([fixes.exit, fixes.applied.length, last.review.verdict]).toEqual(["budget", 1, "incomplete"]);
 });
@@ -128,13 +121,18 @@ test("an incomplete review is no ground for edits", async () => {
   expect([fixes.exit, steps]).toEqual(["incomplete", []]);
 });
 
-test("a flagged finding gets one dossier, and is not planned again in the next round", async () => {
+test("a flagged finding gets one dossier, is not planned again, and can't be approved once its code is gone", async () => {
   const judgement = { ...TOTAL, plan: { action: "flag", reason: "It changes a default." } };
-  const { fixes, steps, last } = await fix(shopRepo(), [judgement, CLUTTER], { settings: quick });
+  const repo = shopRepo();
+  const { fixes, steps, last } = await fix(repo, [judgement, CLUTTER], { settings: QUICK });
   const [{ id }] = last.review.findings;
   expect(fixes.flagged).toMatchObject([{ id, round: 1, reason: "It changes a default.", dossier: DOSSIER }]);
   expect(steps).toEqual(["plan", "plan", "edit"]);
   expect(last.receipt.proposals).toEqual({ [id]: DOSSIER.proposal });
+
+  repo.write({ [SOURCE]: SHOP.replace(TOTAL.quote, "return price * count;") });
+  const late = await fix(repo, [], { approvals: [{ id, finding: fixes.flagged[0].finding }] });
+  expect([late.fixes.exit, late.steps]).toEqual(["refused", []]);
 });
 
 test("a dossier with no real recommendation is sent back, and then completed from the finding", async () => {
@@ -148,35 +146,37 @@ test("a dossier with no real recommendation is sent back, and then completed fro
   });
 });
 
-test("says so when the fresh review misses a blocker that nothing fixed", async () => {
+test("a blocker that nothing fixed is verified again when the reviewers miss it, and is no return of its neighbour", async () => {
   const repo = shopRepo();
-  const bugs = () =>
-    repo.read(SOURCE).includes(CLUTTER.quote) ? [{ ...TOTAL, plan: { action: "flag" } }, CLUTTER] : [];
-  const { notes, last } = await fix(repo, bugs, { settings: { ...quick, "fail-on": "P1" } });
-  expect(last.review.findings).toEqual([]);
-  expect(notes).toMatch(/P1 in src\/shop.js again .* had no fix/);
+  const beside = {
+    ...CLUTTER,
+    title: "The result is lost",
+    quote: "export function label",
+    claim: { category: "quality", priority: "P2" },
+  };
+  const bugs = () => (repo.read(SOURCE) === SHOP ? [{ ...GRAVE, plan: { action: "flag" } }, beside, CLUTTER] : []);
+  const { last, fixes } = await fix(repo, bugs, {
+    settings: { ...QUICK, "fail-on": "P2", "fix-priorities": ["P0", "P3"] },
+  });
+  const blockers = [HALF, beside].map(({ title }) => ({ title, status: "verified" }));
+  expect(last.review).toMatchObject({ verdict: "blocked", findings: blockers, change: { head: repo.head() } });
+  expect(last.receipt.findings).toMatchObject(blockers);
+  expect(fixes).toMatchObject({ applied: { length: 1 }, flagged: { length: 1 }, remaining: [{ title: beside.title }] });
 });
 
 test("a dismissed finding is not fixed, in the first round or a later one", async () => {
   const repo = shopRepo();
-  const { first } = await fix(repo, [TOTAL], { settings: { "fix-priorities": ["P3"] } });
+  const { first, fixes: none, log } = await fix(repo, [TOTAL], { settings: { "fix-priorities": ["P3"] } });
+  expect([none.exit, none.rounds, log]).toEqual(["converged", 0, expect.not.stringContaining("Ran ")]);
   const dismissals = [{ id: first.review.findings[0].id, by: "maintainer", reason: "Intended." }];
-  const { fixes, last } = await fix(repo, [TOTAL, CLUTTER], { settings: quick, request: { dismissals } });
+  const { fixes, last } = await fix(repo, [TOTAL, CLUTTER], { settings: QUICK, request: { dismissals } });
   expect(fixes.applied).toMatchObject([{ finding: { title: CLUTTER.title } }]);
   expect(last.review.findings).toMatchObject([{ status: "dismissed" }]);
 });
 
 test("a finding whose code an earlier fix removed is left to the next review", async () => {
   const both = tidy(TOTAL, { fix: [...(TOTAL.fix ?? []), ...(TAX.fix ?? [])] });
-  const { fixes, steps } = await fix(shopRepo(), [both, tidy(TAX)], { settings: quick });
+  const { fixes, steps } = await fix(shopRepo(), [both, tidy(TAX)], { settings: QUICK });
   expect(steps).toEqual(["plan", "edit"]);
   expect(fixes).toMatchObject({ exit: "converged", flagged: [], remaining: [] });
-});
-
-test("an approval of code that is gone is refused", async () => {
-  const repo = shopRepo();
-  const [{ id, finding }] = (await fix(repo, [{ ...TOTAL, plan: { action: "flag" } }])).fixes.flagged;
-  repo.commit({ [SOURCE]: repo.read(SOURCE).replace(TOTAL.quote, "return price * count;") });
-  const { fixes, steps } = await fix(repo, [TOTAL], { approvals: [{ id, finding }] });
-  expect([fixes.exit, steps]).toEqual(["refused", []]);
 });

@@ -3,7 +3,22 @@ import type { Workspace } from "../../src/core/workspace.js";
 import { submit } from "../support/messages-script.js";
 import { createRepo } from "../support/repo.js";
 import { fix } from "./in-process.js";
-import { addTest, type Bug, CLUTTER, edit, fingerprint, SHOP, SOURCE, SUITE, shopRepo, TESTS, TOTAL } from "./shop.js";
+import {
+  addTest,
+  type Bug,
+  CLUTTER,
+  edit,
+  fingerprint,
+  NODE_TEST,
+  QUICK,
+  SOURCE,
+  SUITE,
+  shopRepo,
+  TESTS,
+  TOTAL,
+} from "./shop.js";
+
+const BY_FILE = { "test-command": NODE_TEST };
 
 /** Runs the loop on one bug that must end up flagged, with the repository exactly as it was. */
 async function flagged(bug: Bug, setup: Parameters<typeof fix>[2] = {}, repo = shopRepo()) {
@@ -19,7 +34,7 @@ async function flagged(bug: Bug, setup: Parameters<typeof fix>[2] = {}, repo = s
 test("red, then green, then a commit", async () => {
   const repo = shopRepo();
   const start = repo.head();
-  const settings = { "fix-model": "claude-sonnet-5", "verify-model": "claude-haiku-5" };
+  const settings = { ...BY_FILE, "fix-model": "claude-sonnet-5", "verify-model": "claude-haiku-5" };
   const { fixes, last, log, patch, steps, server } = await fix(repo, [TOTAL], { settings });
 
   expect(steps).toEqual(["plan", "test", "confirm", "edit"]);
@@ -64,7 +79,7 @@ test("Python's unittest proves a fix in a new test file, though the fix keeps th
 
 test("a test that passes unchanged flags the finding and withdraws the plan's advice", async () => {
   const test = [edit("test/deep/new.test.js", "", 'import { test } from "node:test";\ntest("fine", () => {});\n')];
-  const { reason, dossier, steps } = await flagged({ ...TOTAL, test });
+  const { reason, dossier, steps } = await flagged({ ...TOTAL, test }, { settings: BY_FILE });
   expect(reason).toMatch(/passed with no fix/);
   expect(dossier.recommendation).toMatch(/^no strong opinion/);
   expect(steps).toEqual(["plan", "test"]);
@@ -77,20 +92,14 @@ test("a test that fails for another reason earns no fix", async () => {
   expect(steps).not.toContain("edit");
 });
 
-test("a fix that leaves its test red is undone", async () => {
-  const { reason, fixes } = await flagged({ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, "return count + price;")] });
-  expect(reason).toMatch(/still failed/);
-  expect(fixes.exit).toBe("no-progress");
-});
-
 test("a fix that breaks another test is undone", async () => {
   const other = SUITE.replace("total(2, 2), 4", "total(0, 1), 1");
-  const { reason } = await flagged(TOTAL, {}, shopRepo({ "test/other.test.js": other }));
+  const { reason } = await flagged(TOTAL, { settings: BY_FILE }, shopRepo({ "test/other.test.js": other }));
   expect(reason).toMatch(/the suite failed[\s\S]*two at two/);
 });
 
 test("a fix that fails lint-command is undone", async () => {
-  const { reason } = await flagged(CLUTTER, { settings: { "lint-command": "git grep -q result -- src" } });
+  const { reason } = await flagged(CLUTTER, { settings: { ...QUICK, "lint-command": "git grep -q result -- src" } });
   expect(reason).toMatch(/`lint-command` failed/);
 });
 
@@ -107,7 +116,7 @@ test("a fix that rewrites the locked test as it runs proves nothing", async () =
   const tamper = `${"return price * count;"}\n}\n(await import("node:fs")).writeFileSync("${TESTS}", "// Gone.");\n{`;
   const { reason, notes } = await flagged({ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, tamper)] });
   expect(reason).toContain(`${TESTS} changed after it was written`);
-  expect(notes).toMatch(/A command changed test\/shop.test.js/);
+  expect(notes).toMatch(/test\/shop.test.js changed while a command ran/);
 });
 
 test("an oversized fix is flagged, and approval lifts the limit but not the tests", async () => {
@@ -118,7 +127,8 @@ test("an oversized fix is flagged, and approval lifts the limit but not the test
   expect(dossier.toApply).toContain(`review-loop --apply ${id}`);
 
   const setup = { settings: { fix: "off" }, approvals: [{ id, finding }] };
-  expect((await flagged({ ...TOTAL, fix: padded("return 4;") }, setup, repo)).reason).toMatch(/still failed/);
+  const red = await flagged({ ...TOTAL, fix: padded("return 4;") }, setup, repo);
+  expect([red.reason, red.fixes.exit]).toEqual([expect.stringMatching(/still failed/), "no-progress"]);
   const { fixes } = await fix(repo, [{ ...TOTAL, fix: padded("return price * count;") }, CLUTTER], setup);
   expect(fixes.applied).toMatchObject([{ id, commit: repo.head() }]);
   expect(fixes.remaining).toMatchObject([{ title: CLUTTER.title }]);
@@ -133,50 +143,45 @@ test("edits that break a rule can be corrected once", async () => {
   expect(fixes.applied).toHaveLength(1);
 });
 
-/** Makes commands seem this many times slower than they are, so that no test waits a minute. */
+/** Cuts a test file's time limit to a moment, and reports the suite as taking `suiteMs`, so that no test waits. */
 const slowed =
-  (factor: number, suiteMs?: number) =>
+  (suiteMs?: number) =>
   (workspace: Workspace): Workspace => ({
     ...workspace,
     async run(command, options) {
-      const run = await workspace.run(command, { ...options, limitMs: options.limitMs / (options.file ? factor : 1) });
+      const run = await workspace.run(command, options.file ? { ...options, limitMs: 20 } : options);
       return { ...run, milliseconds: suiteMs ?? run.milliseconds };
     },
   });
 const HANGING = { ...TOTAL, test: addTest("hangs", "new Promise(() => setInterval(() => {}, 1000))") };
 
 test("a hanging test is ended and undone, and the other tests still guard the next fix", async () => {
-  expect((await flagged(HANGING, { wrap: slowed(100) })).reason).toMatch(/still running after 60 s/);
-  const { fixes } = await fix(shopRepo(), [HANGING, CLUTTER], { wrap: slowed(1000) });
+  const repo = shopRepo();
+  const { fixes } = await fix(repo, [HANGING, CLUTTER], { settings: BY_FILE, wrap: slowed() });
+  expect(fixes.flagged[0].reason).toMatch(/still running after 60 s/);
   expect(fixes.applied).toMatchObject([{ untested: undefined }]);
+  expect(repo.git("status", "--porcelain")).toBe("");
 });
 
 test.each([
   ["no test command", { settings: { "test-command": undefined } }, /no `test-command`/],
-  ["a suite of over a minute", { settings: { "test-command": "node --test" }, wrap: slowed(1, 61_000) }, /\{file\}/],
-  ["a test file of over a minute", { wrap: slowed(1000, 61_000) }, /takes over 60 s/],
+  ["a suite of over a minute", { settings: QUICK, wrap: slowed(61_000) }, /\{file\}/],
+  ["a test file of over a minute", { settings: BY_FILE, wrap: slowed(61_000) }, /takes over 60 s/],
 ])("with %s, only structural fixes are made, and called untested", async (_, setup, why) => {
   const repo = shopRepo();
-  const { fixes } = await fix(repo, [HANGING, CLUTTER], setup);
+  // Its plan's word that it is structural doesn't excuse a behavioural fix from its test.
+  const { fixes } = await fix(repo, [{ ...HANGING, plan: CLUTTER.plan }, CLUTTER], setup);
   expect(fixes.flagged).toMatchObject([{ reason: expect.stringMatching(why) }]);
   expect(fixes.applied).toMatchObject([{ untested: true }]);
   expect(repo.git("log", "-1", "--format=%B")).toMatch(/^tidy: [\s\S]*Untested/);
   expect(repo.read(TESTS)).toBe(SUITE);
 });
 
-test("a plan can't excuse a behavioural fix from its test", async () => {
-  const { reason } = await flagged(
-    { ...TOTAL, plan: { strategy: "structural" } },
-    { settings: { "test-command": undefined } },
-  );
-  expect(reason).toMatch(/no `test-command`/);
-});
-
 test("a structural fix needs green before and after", async () => {
   const broken = await flagged({ ...CLUTTER, fix: [edit(SOURCE, "name.trim()", "name")] });
   expect(broken.reason).toMatch(/the suite failed/);
 
-  const red = await flagged(CLUTTER, {}, shopRepo({ [SOURCE]: SHOP.replace("price + count", "0") }));
+  const red = await flagged(CLUTTER, { settings: { "test-command": "exit 1" } });
   expect(red.fixes).toMatchObject({ exit: "refused", reason: expect.stringMatching(/isn't green/) });
   expect(red.steps).toEqual(["plan"]);
 });

@@ -1,11 +1,15 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { findings, type Recorded, type Script, submit, verifyAll } from "../support/messages-script.js";
-import { createRepo, type Files, type TestRepo } from "../support/repo.js";
+import { createRepo, type Files, TestRepo, tempFolder } from "../support/repo.js";
 
 export const SOURCE = "src/shop.js";
 export const TESTS = "test/shop.test.js";
 export const NODE_TEST = "node --test {file}";
+/** The same runner in one process, for tests that aren't about `{file}`. */
+export const NODE_SUITE = `node ${TESTS}`;
+/** For tests that aren't about the proof: a suite that passes, and starts no program. */
+export const QUICK = { "test-command": "exit 0" };
 
 export interface Edit {
   path: string;
@@ -49,6 +53,14 @@ export const CLUTTER: Bug = {
   fix: [edit(SOURCE, "const result = name.trim();\n  return result;", "return name.trim();")],
 };
 
+/** The same finding as one of structure, whose fix needs no new test. */
+export const tidy = (bug: Bug, fields: Partial<Bug> = {}): Bug => ({
+  ...bug,
+  claim: CLUTTER.claim,
+  plan: CLUTTER.plan,
+  ...fields,
+});
+
 /** Far enough apart that no finding is taken for the return of another. */
 export const SHOP = [
   ["total(price, count)", TOTAL.quote],
@@ -69,10 +81,19 @@ test("a label is trimmed", () => assert.equal(shop.label(" tea "), "tea"));
 // More tests.
 `;
 
-/** On the branch `work`, which adds the shop and its passing suite. */
-export function shopRepo(head: Files = {}, base: Files = {}): TestRepo {
+let plainShop: Files | undefined;
+
+/** On the branch `work`, which adds the shop and its passing suite. The plain one is copied, to spare git's processes. */
+export function shopRepo(head?: Files, base?: Files): TestRepo {
+  const plain = !head && !base;
+  if (plain && plainShop) return new TestRepo(tempFolder()).write(plainShop);
   const repo = createRepo({ "package.json": '{ "type": "module" }\n', "notes.txt": "Notes\n", ...base }).branch("work");
   repo.commit({ [SOURCE]: SHOP, [TESTS]: SUITE, ...head }, "Add the shop");
+  if (plain) {
+    const paths = readdirSync(repo.root, { recursive: true, encoding: "utf8" });
+    const files = paths.filter((path) => lstatSync(join(repo.root, path)).isFile());
+    plainShop = Object.fromEntries(files.map((path) => [path, readFileSync(join(repo.root, path))]));
+  }
   return repo;
 }
 
@@ -123,7 +144,8 @@ export function fingerprint(repo: TestRepo): Record<string, string> {
       const content = stats.isFile() ? readFileSync(file, "latin1") : stats.isSymbolicLink() ? readlinkSync(file) : "";
       return [path, `${stats.mode} ${content}`];
     });
-  return { ...Object.fromEntries(entries), ":index": indexOf(repo), ":head": repo.head() };
+  const head = repo.read(".git/HEAD").replace(/^ref: (.*)\n/, (_, ref) => repo.read(`.git/${ref}`));
+  return { ...Object.fromEntries(entries), ":index": indexOf(repo), ":head": head };
 }
 
 export function indexOf(repo: TestRepo): string {

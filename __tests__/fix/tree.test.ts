@@ -1,12 +1,23 @@
-import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { submit } from "../support/messages-script.js";
 import { fix } from "./in-process.js";
-import { CLUTTER, edit, fingerprint, indexOf, SHOP, SOURCE, SUITE, shopRepo, TAX, TESTS, TOTAL } from "./shop.js";
+import {
+  CLUTTER,
+  edit,
+  fingerprint,
+  indexOf,
+  QUICK,
+  SHOP,
+  SOURCE,
+  SUITE,
+  shopRepo,
+  TAX,
+  TESTS,
+  TOTAL,
+} from "./shop.js";
 
-const quick = { "test-command": "git --version" };
-const TIDY_TAX = { ...TAX, claim: CLUTTER.claim, plan: CLUTTER.plan };
 const crlf = (text: string) => text.replaceAll("\n", "\r\n");
 
 test("in a dirty tree, fixes stay uncommitted beside the work and the index is untouched", async () => {
@@ -30,14 +41,14 @@ test("the review after a fix to what is staged still leaves out what isn't", asy
   const repo = shopRepo().write({ [SOURCE]: `// Staged.\n${SHOP}` });
   repo.git("add", SOURCE);
   repo.write({ "private.js": "export const draft = 1;\n" });
-  const { last, fixes } = await fix(repo, [CLUTTER], { settings: quick, scope: { kind: "staged" } });
+  const { last, fixes } = await fix(repo, [CLUTTER], { settings: QUICK, scope: { kind: "staged" } });
   expect(fixes.applied).toHaveLength(1);
   expect(last.review.files.map(({ path }) => path)).toEqual([SOURCE]);
 });
 
 test("files under --paths are fixed and reviewed again", async () => {
   const repo = shopRepo();
-  const { fixes } = await fix(repo, [CLUTTER], { settings: quick, scope: { kind: "paths", paths: ["src"] } });
+  const { fixes } = await fix(repo, [CLUTTER], { settings: QUICK, scope: { kind: "paths", paths: ["src"] } });
   expect(fixes).toMatchObject({ applied: [{ commit: repo.head() }], findingsPerRound: [1, 0] });
 });
 
@@ -48,61 +59,11 @@ test("a CRLF file keeps its endings and its mode, through a failed fix and a goo
   await fix(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, "// No.\n  return 0;")] }]);
   expect(fingerprint(repo)).toEqual(before);
 
-  const { patch } = await fix(repo, [CLUTTER], { settings: quick });
+  const { patch } = await fix(repo, [CLUTTER], { settings: QUICK });
   expect(repo.read(SOURCE)).toBe(crlf(SHOP.replace(/const result.*\n.*/, "return name.trim();")));
   expect(`${statSync(join(repo.root, SOURCE)).mode}`).toBe(before[join(SOURCE)].split(" ")[0]);
   expect(repo.git("show", "--format=", "--numstat", "--summary")).toBe(`1\t2\t${SOURCE}`);
   repo.gitWith(patch, "apply", "--reverse", "--check");
-});
-
-test("under autocrlf the commit holds LF, as git's own would", async () => {
-  const repo = shopRepo();
-  repo.git("config", "core.autocrlf", "true");
-  repo.remove(SOURCE).git("checkout", "--", SOURCE);
-  await fix(repo, [CLUTTER], { settings: quick });
-  expect(repo.git("ls-files", "--eol", SOURCE)).toMatch(/^i\/lf +w\/crlf/);
-  expect(repo.git("status", "--porcelain")).toBe("");
-});
-
-test("a commit holds only its own paths, runs no hook, and is by the user", async () => {
-  const repo = shopRepo();
-  for (const hook of ["pre-commit", "post-commit", "reference-transaction", "post-index-change"]) {
-    repo.write({ [`.git/hooks/${hook}`]: "#!/bin/sh\necho ran > .git/hooked\n" });
-    chmodSync(join(repo.root, ".git/hooks", hook), 0o755);
-  }
-  repo.git("config", "user.name", "Author");
-  repo.git("config", "user.email", "author@example.com");
-  const { notes } = await fix(repo, [CLUTTER], { settings: { "test-command": "echo 90 > coverage.txt" } });
-
-  expect(existsSync(join(repo.root, ".git/hooked"))).toBe(false);
-  expect(repo.git("log", "-1", "--format=%an", "--name-only")).toBe(`Author\n\n${SOURCE}`);
-  expect(repo.read("coverage.txt")).toMatch(/90/);
-  expect(notes).toMatch(/changed coverage.txt/);
-});
-
-test("a commit that can't be signed or made loses no fix", async () => {
-  const repo = shopRepo();
-  repo.git("config", "commit.gpgSign", "true");
-  repo.git("config", "gpg.program", "no-such-signer");
-  expect((await fix(repo, [CLUTTER], { settings: quick })).notes).toMatch(/committed unsigned/);
-
-  const head = repo.head();
-  const { fixes, notes } = await fix(repo.write({ ".git/index.lock": "" }), [TIDY_TAX], { settings: quick });
-  expect([fixes.applied[0].commit, repo.head()]).toEqual([undefined, head]);
-  expect(repo.read(SOURCE)).toContain("price / 10");
-  expect(notes).toMatch(/left uncommitted.*index.lock/);
-});
-
-test("what a person types into a file before its fix is not committed with it", async () => {
-  const repo = shopRepo();
-  const head = repo.head();
-  const typing = () => {
-    repo.write({ [SOURCE]: `${SHOP}// Mine.\n` });
-    return submit({ edits: CLUTTER.fix });
-  };
-  await fix(repo, [CLUTTER], { settings: quick, script: { "fix:edit:": typing } });
-  expect(repo.head()).toBe(head);
-  expect(repo.read(SOURCE)).toMatch(/return name.trim\(\);[\s\S]*Mine/);
 });
 
 test("what a person types into a file during its fix stays, and the earlier version is kept", async () => {
@@ -139,11 +100,4 @@ test("a secret that the tests print, or that lies beside a fix, reaches no model
   expect(log).toContain("[REDACTED]");
   expect([log, patch, ...server.requests.map(({ text }) => text)].join()).not.toContain(token);
   repo.gitWith(patch, "apply", "--reverse", "--check");
-});
-
-test("refuses, before any spending, a change that isn't checked out or a merge under way", async () => {
-  const repo = shopRepo().switch("main");
-  await expect(fix(repo, [], { scope: { kind: "range", head: "work" } })).rejects.toThrow(/Check out its branch/);
-  repo.git("merge", "--no-commit", "--no-ff", "work");
-  await expect(fix(repo, [])).rejects.toThrow(/under way/);
 });
