@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createSecrets } from "../../src/adapters/secrets.js";
@@ -13,7 +13,8 @@ async function enter(repo: TestRepo, head = repo.head()) {
   onTestFinished(async () => void (await workspace.leave()));
   const append = (line: string, replaces = workspace.read(SOURCE)) =>
     workspace.write([{ path: SOURCE, bytes: Buffer.from(`${replaces}${line}`), replaces }]);
-  return { ...workspace, append, keep: () => workspace.keep("tidy: Add a line\n") };
+  const run = (command: string) => workspace.run(command, { limitMs: 60_000, signal: new AbortController().signal });
+  return { ...workspace, append, run, keep: () => workspace.keep("tidy: Add a line\n") };
 }
 
 test("a commit holds only its own paths, runs no hook, is by the user and follows autocrlf", async () => {
@@ -27,7 +28,7 @@ test("a commit holds only its own paths, runs no hook, is by the user and follow
   }
   const workspace = await enter(repo);
   await workspace.append("// Fixed.\r\n");
-  await workspace.run("echo 90 > coverage.txt", { limitMs: 60_000, signal: new AbortController().signal });
+  await workspace.run("echo 90 > coverage.txt");
   await workspace.keep();
 
   expect(await workspace.leave()).toEqual([expect.stringMatching(/changed coverage.txt/)]);
@@ -72,6 +73,16 @@ test("what a person saves between the reading of a file and its writing is not o
   repo.write({ [SOURCE]: "// Mine.\n" });
   await expect(writing).rejects.toThrow(/changed while/);
   expect(repo.read(SOURCE)).toBe("// Mine.\n");
+});
+
+test("uncommitted work that a command overwrites or deletes is kept, and said to be", async () => {
+  const repo = shopRepo().write({ "notes.txt": "Mine\n", "draft.txt": "Also mine\n", "idle.txt": "Untouched\n" });
+  const workspace = await enter(repo);
+  await workspace.run("git clean -fq draft.txt && git checkout -q -- notes.txt");
+  const notes = (await workspace.leave()).join("\n");
+  const kept = [...notes.matchAll(/held before is in (.*)\.$/gm)].map(([, file]) => readFileSync(file, "utf8"));
+  expect([kept, repo.read("notes.txt")]).toEqual([["Also mine\n", "Mine\n"], "Notes\n"]);
+  expect(notes).toMatch(/changed draft.txt, notes.txt\./);
 });
 
 test("refuses a change that isn't checked out, or a merge under way", async () => {

@@ -8,7 +8,7 @@ import { findingSchema, isVerified } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
 import type { Review } from "../core/review.js";
 import type { Approval, Reviewed } from "../fix/contract.js";
-import { reviewAndFix } from "../fix/loop.js";
+import { caveatOn, reviewAndFix } from "../fix/loop.js";
 import { writeAtomically } from "../wiring/output.js";
 import type { ReviewInvocation } from "./invocation.js";
 import type { Session } from "./session.js";
@@ -17,7 +17,7 @@ import type { Result, Subject } from "./subject.js";
 const KEPT = 200;
 
 const waitingSchema = z.array(z.object({ id: z.string(), finding: findingSchema, proposal: z.string() }));
-/** Flagged fixes, oldest first. A receipt won't do: it forgets what the last review didn't raise again. */
+/** Flagged fixes, oldest first. A receipt won't do: of what the last review didn't raise again, it keeps only blockers. */
 type Waiting = z.infer<typeof waitingSchema>;
 
 /** `--fix` and `--apply`. What is reported is the review of the code as the fixes leave it. */
@@ -68,7 +68,10 @@ function asStaged({ verdict, decision }: Review, last: Review): Review {
 function unpublished(reviewed: Reviewed, fixes: Fixes): Reviewed {
   if (fixes.applied.length === 0) return reviewed;
   const delivery = "The fixes were made in a local checkout and not pushed. This verdict is for the head without them.";
-  return { ...reviewed, review: { ...reviewed.review, fixes: { ...fixes, delivery } } };
+  return {
+    ...reviewed,
+    review: { ...reviewed.review, fixes: { ...fixes, delivery: delivery + caveatOn(fixes.applied) } },
+  };
 }
 
 async function loadWaiting(file: string): Promise<Waiting> {

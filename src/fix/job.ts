@@ -7,7 +7,7 @@ import type { Review } from "../core/review.js";
 import type { JobWorkspace, Push } from "../core/workspace.js";
 import { type ReviewRequest, review } from "../review.js";
 import type { Reviewed } from "./contract.js";
-import { type LoopResult, reviewAndFix } from "./loop.js";
+import { caveatOn, type LoopResult, reviewAndFix } from "./loop.js";
 import { roundIn } from "./message.js";
 
 export interface Job {
@@ -54,10 +54,9 @@ export async function fixInJob(request: ReviewRequest, engine: Engine, job: Job)
   const { first, fixes, files } = result;
   const latest = fixes.applied.at(-1);
   if (!latest) return { ...first, files };
-  const untested = fixes.applied.some((fix) => fix.untested) ? " Those marked untested were checked by no test." : "";
   const delivered = (delivery: string, applied = fixes.applied): Review => ({
     ...first.review,
-    fixes: { ...fixes, applied, delivery: delivery + untested },
+    fixes: { ...fixes, applied, delivery: delivery + caveatOn(applied) },
   });
   // A commit that never leaves the runner is nothing that a reader could look up.
   const inPatch = (lead: string): Review =>

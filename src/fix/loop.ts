@@ -1,6 +1,6 @@
 import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
-import type { Fixes } from "../core/fixes.js";
+import type { AppliedFix, Fixes } from "../core/fixes.js";
 import type { Review } from "../core/review.js";
 import type { ReviewRequest } from "../review.js";
 import type { LoopOptions, Reviewed, Stop } from "./contract.js";
@@ -118,8 +118,6 @@ function fixesOf({ tally, round }: Loop, stop: Stop): Fixes {
   if (applied.length === 0) delivery = "No file was changed.";
   else if (committed === 0) delivery = "The fixes are in the work tree, neither staged nor committed.";
   else if (committed < applied.length) delivery = "Some fixes are committed, and the others are in the work tree.";
-  if (applied.some(({ untested }) => untested))
-    delivery += " Those marked untested had no usable `test-command` to check them.";
   return {
     ...stop,
     rounds: round,
@@ -127,6 +125,12 @@ function fixesOf({ tally, round }: Loop, stop: Stop): Fixes {
     applied,
     flagged: tally.flagged.map(({ at: _, returned: __, ...fix }) => fix),
     remaining: tally.open,
-    delivery,
+    delivery: delivery + caveatOn(applied),
   };
+}
+
+/** What has to follow any account of where these fixes are. */
+export function caveatOn(applied: readonly AppliedFix[]): string {
+  const caveat = " Those marked untested had no usable `test-command` to check them.";
+  return applied.some(({ untested }) => untested) ? caveat : "";
 }

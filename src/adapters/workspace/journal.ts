@@ -1,14 +1,5 @@
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import type { Checkout } from "../../core/checkout.js";
@@ -121,8 +112,8 @@ function recover(place: Place): string[] {
   try {
     record = recordSchema.parse(JSON.parse(readFileSync(file, "utf8")));
   } catch {
-    const aside = asideFor(place, file);
-    renameSync(file, aside);
+    const aside = setAside(place, file, readFileSync(file));
+    rmSync(file);
     return [
       `The record of an interrupted fix is damaged, so nothing was undone. Check git status. It is now ${aside}.`,
     ];
@@ -144,21 +135,18 @@ function undo(place: Place, { entries, folders }: JournalRecord): { whole: boole
     const original = before && Buffer.from(before.base64, "base64");
     const state = stateOf(place, path);
     if (state === (original ? hash(original) : "absent")) continue;
-    const setAside = (bytes: Uint8Array): string => {
-      const aside = asideFor(place, path);
-      writeFileSync(aside, bytes);
-      return aside;
-    };
 
     if (state === "irregular" || !(written.includes(state) || state === rewritten)) {
       whole = false;
-      const other = original ? `The version from before the fix is ${setAside(original)}.` : "The fix had created it.";
+      const other = original
+        ? `The version from before the fix is ${setAside(place, path, original)}.`
+        : "The fix had created it.";
       notes.push(`${path} was changed after a fix wrote to it, so it was left as it is, unproven. ${other}`);
       continue;
     }
     if (state === rewritten && state !== "absent") {
       notes.push(
-        `${path} changed while a command ran, and was undone with its fix. The changed version is ${setAside(readFileSync(file))}.`,
+        `${path} changed while a command ran, and was undone with its fix. The changed version is ${setAside(place, path, readFileSync(file))}.`,
       );
     }
     if (original) {
@@ -176,8 +164,11 @@ function undo(place: Place, { entries, folders }: JournalRecord): { whole: boole
   return { whole, notes };
 }
 
-function asideFor(place: Place, path: string): string {
-  return join(mkdtempSync(homeOf(place, "kept-")), basename(path));
+/** Keeps a version of a file under the git folder, and says where. */
+export function setAside(place: Place, path: string, bytes: Uint8Array): string {
+  const aside = join(mkdtempSync(homeOf(place, "kept-")), basename(path));
+  writeFileSync(aside, bytes);
+  return aside;
 }
 
 /** A file's digest, or `absent`, or `irregular` for what is no longer a plain file. */

@@ -7,16 +7,15 @@ import { messageOf, UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { Standing, Workspace } from "../../core/workspace.js";
-import type { Git } from "../git/process.js";
 import { runCommand } from "./command.js";
 import { createCommits, type Identity } from "./commits.js";
 import { commandEnvironment } from "./environment.js";
 import { readPlain } from "./files.js";
 import { changedPaths, gitIn, unwatchedPaths } from "./git.js";
 import { type Journal, openJournal } from "./journal.js";
+import { accountForStrays } from "./strays.js";
 
 const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
-const MAX_NAMED = 5;
 
 export interface WorkspaceOptions {
   env: NodeJS.ProcessEnv;
@@ -35,8 +34,8 @@ interface Tenancy {
   tip: ObjectId;
   start: ObjectId;
   standing: Standing;
-  /** Paths that were uncommitted on entry, or that a kept fix wrote. */
-  explained: Set<string>;
+  /** True once any of the project's code has run. */
+  ran?: boolean;
 }
 
 /** Touches nothing until it is entered. */
@@ -67,11 +66,10 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
   return {
     async enter(change) {
       const tip = await tipFor(change, checkout);
-      const uncommitted = await changedPaths(git);
-      const dirty = uncommitted.length > 0 && !options.ignoreLeftovers;
+      const dirty = !options.ignoreLeftovers && (await changedPaths(git)).length > 0;
       const tree = dirty ? await checkout.snapshot("work-tree") : tip;
       const standing = { tree, head: change.head, committed: !dirty && !change.uncommitted };
-      tenancy = { journal: openJournal(checkout), tip, start: tree, standing, explained: new Set(uncommitted) };
+      tenancy = { journal: openJournal(checkout), tip, start: tree, standing };
       return standing;
     },
 
@@ -96,6 +94,7 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
 
     async run(command, limits) {
       const { journal } = held();
+      held().ran = true;
       const already = journal.disturbed();
       const env = { ...commandEnvironment(options.env, options.secrets), ...options.commandEnv };
       const result = await runCommand(command, limits, { cwd: root, env });
@@ -107,7 +106,6 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
     async keep(message) {
       const state = held();
       const paths = state.journal.paths();
-      for (const path of paths) state.explained.add(path);
       // From here a kill leaves a proven fix uncommitted, rather than a later run undoing a committed one.
       state.journal.forget();
       if (state.standing.committed) {
@@ -140,7 +138,9 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
       if (!tenancy) return [];
       try {
         restore();
-        if (!options.ignoreLeftovers) for (const note of await strays(git, tenancy.explained)) notes.add(note);
+        const { standing, tip, ran } = tenancy;
+        const strays = ran && !options.ignoreLeftovers ? await accountForStrays(git, checkout, standing.tree, tip) : [];
+        for (const note of strays) notes.add(note);
       } catch (error) {
         notes.add(`The work tree could not be checked or restored (${messageOf(error)}). The next run will try again.`);
       }
@@ -166,12 +166,4 @@ async function tipFor(change: Change, checkout: Checkout): Promise<ObjectId> {
     `Fixes are made in the work tree, which is at ${tip.slice(0, 10)}, but the change ends at ${change.head.slice(0, 10)}. ` +
       "Check out its branch, and pull or push so that the two agree.",
   );
-}
-
-async function strays(git: Git, explained: ReadonlySet<string>): Promise<string[]> {
-  const paths = (await changedPaths(git)).filter((path) => !explained.has(path));
-  if (paths.length === 0) return [];
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  const named = paths.slice(0, MAX_NAMED).join(", ");
-  return [`Something other than a fix, perhaps the tests, changed ${named}${more}. That was left as it is.`];
 }
