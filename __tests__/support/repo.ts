@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -129,7 +138,14 @@ export class TestRepo {
   }
 
   head(): string {
-    return this.git("rev-parse", "HEAD");
+    return this.looseRef("HEAD") ?? this.git("rev-parse", "HEAD");
+  }
+
+  /** What a ref's own file says, if it has one. Starting git is what the tests spend most of their time on. */
+  looseRef(name: string): string | undefined {
+    const file = [join(this.root, ".git", name), join(this.root, name)].find(existsSync);
+    const text = file && readFileSync(file, "utf8").trim();
+    return text?.startsWith("ref: ") ? this.looseRef(text.slice("ref: ".length)) : text;
   }
 
   /** Creates a branch and switches to it. */

@@ -40,7 +40,7 @@ export const pullRoutes: Route[] = [
     "pull-requests",
     (call) => {
       const { baseCommit, headCommit } = pullOf(call);
-      const log = call.state.bare.git("log", "--reverse", "-z", "--format=%H%B", `${baseCommit}..${headCommit}`);
+      const log = tryGit(call.state, "log", "--reverse", "-z", "--format=%H%B", `${baseCommit}..${headCommit}`);
       const commits = log
         .split("\0")
         .filter(Boolean)

@@ -28,6 +28,10 @@ done
 export function createBare(source: TestRepo): TestRepo {
   const bare = new TestRepo(tempFolder());
   bare.git("clone", "--quiet", "--bare", "--template=", source.root, ".");
+  for (const line of bare.read("packed-refs").match(/^\w+ refs\/heads\/.+/gm) ?? []) {
+    const [id, ref] = line.split(" ");
+    bare.write({ [ref]: `${id}\n` });
+  }
   writeFileSync(join(bare.root, "HEAD"), "ref: refs/heads/main\n");
   appendFileSync(join(bare.root, "config"), CONFIG);
   mkdirSync(join(bare.root, "hooks"));
@@ -35,17 +39,24 @@ export function createBare(source: TestRepo): TestRepo {
   return bare;
 }
 
+/** What git said about commits named by id, which never changes. */
+const answers = new Map<string, string>();
+
 /** Undefined where git fails. */
 export function tryGit({ bare }: State, ...args: string[]): string | undefined {
+  const key = [bare.root, ...args].join(" ");
   try {
-    return bare.git(...args);
+    const answer = answers.get(key) ?? bare.git(...args);
+    if (args.slice(1).every((arg) => /^-|^[0-9a-f]{40}/.test(arg))) answers.set(key, answer);
+    return answer;
   } catch {
     return undefined;
   }
 }
 
 export function commitOf(state: State, name: string): string | undefined {
-  return tryGit(state, "rev-parse", "--verify", "--end-of-options", `${name}^{commit}`);
+  const tip = name.startsWith("refs/heads/") ? state.bare.looseRef(name) : undefined;
+  return tip ?? tryGit(state, "rev-parse", "--verify", "--end-of-options", `${name}^{commit}`);
 }
 
 /** Moves each open pull request to its branch's tip. A fork's branch is then dropped, as it lives elsewhere. */
