@@ -25,11 +25,14 @@ export interface Setup {
   request?: Partial<ReviewRequest>;
 }
 
+/** The cheapest scope to freeze. A test of uncommitted work asks for another. */
+const COMMITS: Scope = { kind: "range", base: "main" };
+
 /** Runs `work` on the real engine, with real git and a loopback model that knows these bugs. */
 export async function withEngine<T>(
   repo: TestRepo,
   bugs: Bug[] | (() => Bug[]),
-  { script, scope = { kind: "branch" }, signal = new AbortController().signal, ...setup }: Setup,
+  { script, scope = COMMITS, signal = new AbortController().signal, ...setup }: Setup,
   work: (request: ReviewRequest, engine: Engine, checkout: Checkout) => Promise<T>,
 ) {
   const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });

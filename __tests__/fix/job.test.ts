@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { createSecrets } from "../../src/adapters/secrets.js";
 import { openJobWorkspace } from "../../src/adapters/workspace/job.js";
 import type { Pull } from "../../src/core/github.js";
-import { fixInJob } from "../../src/fix/job.js";
+import { fixInJob, refusalOf } from "../../src/fix/job.js";
 import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
 import { startGitHubServer } from "../support/github/server.js";
 import { gitEnv, open, type TestRepo, tempFolder } from "../support/repo.js";
@@ -13,7 +13,6 @@ import { type Bug, CLUTTER, fingerprint, HALF, QUICK, SHOP, SOURCE, shopRepo, TA
 
 interface Options extends Setup {
   bugs?: Bug[] | (() => Bug[]);
-  event?: string;
   pull?: Partial<Pull>;
   permissions?: typeof WRITE_ALL;
   env?: Record<string, string>;
@@ -55,7 +54,7 @@ async function openShop() {
         remote,
       });
       const result = await fixInJob(request, engine, {
-        event: options.event ?? "pull_request",
+        event: "pull_request",
         pull: pull as Pull,
         jobToken: true,
         workspace,
@@ -149,21 +148,21 @@ test("rounds count across runs while the head is our own push, with or without a
   expect(tip()).not.toBe(theirs);
 });
 
-test("refuses to fix, and still reviews", async () => {
-  const { repo, github, stored, tip, runJob } = await openShop();
-  const runner = github.checkout(stored);
-  const cases: [RegExp, Options][] = [
-    [/fork/, { pull: { fork: true } }],
-    [/bot's/, { pull: { author: { login: "dependabot[bot]", bot: true } } }],
-    [/pull_request_target/, { event: "pull_request_target" }],
-    [/issue_comment/, { event: "issue_comment" }],
-    [/coverage-only/, { settings: { "merge-policy": "coverage-only", "coverage-checks": ["tests"] } }],
-  ];
-  for (const [reason, options] of cases) {
-    const { fixes, review, steps } = await runJob(options, runner);
-    expect(fixes).toMatchObject({ exit: "refused", reason: expect.stringMatching(reason) });
-    expect([review.findings.length, steps, tip()]).toEqual([1, [], repo.head()]);
-  }
+test("refuses to fix a fork's pull request, and still reviews", async () => {
+  const { repo, tip, runJob } = await openShop();
+  const { fixes, review, steps } = await runJob({ pull: { fork: true } });
+  expect(fixes).toMatchObject({ exit: "refused", reason: expect.stringMatching(/fork/) });
+  expect([review.findings.length, steps, tip()]).toEqual([1, [], repo.head()]);
+});
+
+test.each([
+  [/bot's/, { pull: { author: { login: "dependabot[bot]", bot: true } } }, {}],
+  [/pull_request_target/, { event: "pull_request_target" }, {}],
+  [/issue_comment/, { event: "issue_comment" }, {}],
+  [/coverage-only/, {}, { "merge-policy": "coverage-only" }],
+])("also refuses for %s", (reason, job, settings) => {
+  const given = [{ settings }, { caller: {} }, { event: "pull_request", ...job }] as Parameters<typeof refusalOf>;
+  expect(refusalOf(...given)).toMatch(reason);
 });
 
 test("what an earlier step changed in a file is never pushed with a fix", async () => {

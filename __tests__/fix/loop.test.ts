@@ -130,7 +130,7 @@ test("a flagged finding gets one dossier, is not planned again, and can't be app
   expect(steps).toEqual(["plan", "plan", "edit"]);
   expect(last.receipt.proposals).toEqual({ [id]: DOSSIER.proposal });
 
-  repo.write({ [SOURCE]: SHOP.replace(TOTAL.quote, "return price * count;") });
+  repo.commit({ [SOURCE]: SHOP.replace(TOTAL.quote, "return price * count;") });
   const late = await fix(repo, [], { approvals: [{ id, finding: fixes.flagged[0].finding }] });
   expect([late.fixes.exit, late.steps]).toEqual(["refused", []]);
 });

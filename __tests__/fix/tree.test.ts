@@ -26,7 +26,7 @@ test("in a dirty tree, fixes stay uncommitted beside the work and the index is u
   repo.write({ [SOURCE]: `${SHOP}// Mine.\n`, "draft.txt": "Untracked\n" });
   const [head, index] = [repo.head(), indexOf(repo)];
   const failing = { ...TAX, fix: [edit(SOURCE, TAX.quote, "return 0;")] };
-  const { fixes, patch, last } = await fix(repo, [TOTAL, failing]);
+  const { fixes, patch, last } = await fix(repo, [TOTAL, failing], { scope: { kind: "branch" } });
 
   expect(fixes).toMatchObject({ applied: [{ commit: undefined }], flagged: { length: 1 }, findingsPerRound: [2, 1] });
   expect(repo.read(SOURCE)).toBe(`${SHOP.replace("price + count", "price * count")}// Mine.\n`);

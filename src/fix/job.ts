@@ -93,7 +93,7 @@ export async function fixInJob(request: ReviewRequest, engine: Engine, job: Job)
 }
 
 /** Fixing runs the change's code, so it is only for code that could already run with this job's secrets. */
-function refusalOf({ settings }: ReviewRequest, { caller }: Engine, { event, pull }: Job): string | undefined {
+export function refusalOf({ settings }: ReviewRequest, { caller }: Engine, { event, pull }: Job): string | undefined {
   if (settings["merge-policy"] === "coverage-only") return "`coverage-only` makes the review advice.";
   if (!EVENTS.includes(event))
     return `A \`${event}\` job runs none of a change's code. Fixes are made on \`pull_request\`.`;

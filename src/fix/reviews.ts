@@ -54,8 +54,8 @@ export function reviewsOf(asked: ReviewRequest, plain: Engine): Reviews {
       );
       // What the caller left out of the change, such as its own reports, stays out.
       const reviewed = new Set(request.change.files.map(({ path }) => path));
-      const edited = new Set((await engine.repo.diff(request.change.head, head)).map(({ path }) => path));
-      const files = change.files.filter(({ path }) => reviewed.has(path) || edited.has(path));
+      const [was, is] = await Promise.all([engine.repo.tree(request.change.head), engine.repo.tree(head)]);
+      const files = change.files.filter(({ path }) => reviewed.has(path) || was.get(path)?.blob !== is.get(path)?.blob);
       for (const { id, dismissal } of last.review.findings) if (dismissal) dismissed.set(id, { id, ...dismissal });
       const unfixed = last.receipt.findings.filter(
         (finding) => blocks(finding, request.settings["fail-on"]) && !finding.check && !fixed.includes(finding.id),

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Checkout } from "../../core/checkout.js";
 import type { ObjectId } from "../../core/repo.js";
-import { complaintOf, type Git } from "../git/process.js";
+import { complaintOf, type Git, type Result } from "../git/process.js";
 
 /** Time to type a passphrase. */
 const SIGNING_MS = 60_000;
@@ -30,6 +30,7 @@ export function createCommits(git: Git, checkout: Checkout, fallback: Identity, 
     GIT_COMMITTER_NAME: fallback.name,
     GIT_COMMITTER_EMAIL: fallback.email,
   };
+  let habits: Promise<[identity: Result, signing: Result]> | undefined;
 
   async function treeOf(onto: ObjectId, paths: readonly string[], store?: NodeJS.ProcessEnv): Promise<ObjectId> {
     const env = { ...store, GIT_INDEX_FILE: index };
@@ -57,10 +58,13 @@ export function createCommits(git: Git, checkout: Checkout, fallback: Identity, 
     },
 
     async commit(parent, paths, message) {
-      const [tree, identity, signing, head] = await Promise.all([
-        treeOf(parent, paths),
+      habits ??= Promise.all([
         git.attempt(["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]),
         git.attempt(["config", "--type=bool", "commit.gpgSign"]),
+      ]);
+      const [tree, [identity, signing], head] = await Promise.all([
+        treeOf(parent, paths),
+        habits,
         git.text(["rev-parse", "HEAD"]),
       ]);
       if (head !== parent) throw new Error("HEAD has moved since the review");

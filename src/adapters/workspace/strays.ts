@@ -1,6 +1,7 @@
 import type { Checkout } from "../../core/checkout.js";
 import type { ObjectId } from "../../core/repo.js";
 import type { Git } from "../git/process.js";
+import { changedPaths } from "./git.js";
 import { setAside } from "./journal.js";
 
 const MAX_NAMED = 5;
@@ -15,8 +16,8 @@ export async function accountForStrays(
   expected: ObjectId,
   tip: ObjectId,
 ): Promise<string[]> {
+  if (expected === tip && (await changedPaths(git)).length === 0) return [];
   const actual = await checkout.snapshot("work-tree");
-  if (actual === expected) return [];
   const { repo } = checkout;
   const [was, is, committed] = await Promise.all([repo.tree(expected), repo.tree(actual), repo.tree(tip)]);
   const paths = [...new Set([...was.keys(), ...is.keys()])].filter(

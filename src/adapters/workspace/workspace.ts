@@ -126,8 +126,9 @@ export function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Wo
 
     restore,
 
-    patch(context) {
+    async patch(context) {
       const { start, standing } = held();
+      if (start === standing.tree) return new Uint8Array();
       const env = { GIT_OBJECT_DIRECTORY: checkout.scratchObjects, GIT_DIFF_OPTS: undefined };
       return git.bytes(["diff-tree", "-p", "--text", "--full-index", `-U${context}`, start, standing.tree, "--"], {
         env,
