@@ -10,10 +10,11 @@ export interface Subject {
   head: string;
 }
 
+const parent = mkdtempSync(join(tmpdir(), "review-loop-bench-"));
+process.once("exit", () => rmSync(parent, { recursive: true, force: true }));
+
 export function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), "review-loop-bench-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(parent, "run-"));
 }
 
 export function git(root: string, ...args: string[]): string {

@@ -45,32 +45,38 @@ function escapeRegex(text: string): string {
 
 /** Reads `COMMIT:PATH NUL LINE NUL TEXT LF`, where a path may hold an LF and a text a NUL. */
 function matchReader(commit: ObjectId, found: (match: Match) => boolean): (chunk: Buffer) => boolean {
-  let fields: Buffer[] = [];
-  let field = Buffer.of();
+  // The fields hold a character for each byte: tens of thousands of small buffers would cost more than the search.
+  let fields: string[] = [];
+  let field = "";
   return (chunk) => {
-    for (let at = 0; at < chunk.length; ) {
+    const bytes = chunk.toString("latin1");
+    for (let at = 0; at < bytes.length; ) {
       const isText = fields.length === 2;
-      const end = chunk.indexOf(isText ? 0x0a : 0, at);
-      const piece = chunk.subarray(at, end === -1 ? undefined : end);
-      field = Buffer.concat([field, isText ? piece.subarray(0, MAX_LINE_BYTES - field.length) : piece]);
+      const end = bytes.indexOf(isText ? "\n" : "\0", at);
+      field += bytes.slice(at, end === -1 ? undefined : end);
+      if (isText) field = field.slice(0, MAX_LINE_BYTES);
       if (end === -1) break;
       at = end + 1;
       fields.push(field);
-      field = Buffer.of();
-      const [name, line, text] = fields;
-      if (!name || !line || !text) continue;
+      field = "";
+      const [name = "", line, text] = fields;
+      if (text === undefined) continue;
       fields = [];
-      const path = decodePath(name.subarray(commit.length + 1));
-      if (!found({ path, line: Number(line.toString()), text: textOf(text) })) return false;
+      const path = decoded(name.slice(commit.length + 1), decodePath);
+      if (!found({ path, line: Number(line), text: decoded(text, textOf).replace(/\r$/, "") })) return false;
     }
     return true;
   };
 }
 
+function decoded(bytes: string, decode: (bytes: Buffer) => string): string {
+  return /^[\t\r -~]*$/.test(bytes) ? bytes : decode(Buffer.from(bytes, "latin1"));
+}
+
 function textOf(bytes: Buffer): string {
   // A cut may fall inside a character, which would make the whole line look like Latin-1.
   const text = bytes.length < MAX_LINE_BYTES ? decodeLines(bytes) : bytes.toString();
-  return text.replace(/^\uFEFF|[\r\uFFFD]$/g, "");
+  return text.replace(/^\uFEFF|\uFFFD$/g, "");
 }
 
 async function isInBinary({ objects }: Scratch, commit: ObjectId, { path, text }: Match): Promise<boolean> {
