@@ -16,6 +16,7 @@ beforeAll(() => {
     cpSync(new URL(`../../${path}`, import.meta.url), join(clone.root, path), { recursive: true });
   }
   cpSync(bundleDir, join(clone.root, "dist"), { recursive: true });
+  clone.git("config", "core.compression", "0");
   clone.commit();
 });
 

@@ -2,11 +2,13 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { readInvocation } from "../../src/cli/invocation.js";
+import { UserError } from "../../src/core/errors.js";
 import { SETTING_NAMES } from "../../src/core/settings.js";
 import { runCli } from "../support/bundle.js";
 import { verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, tempFolder } from "../support/repo.js";
+import { runInProcess } from "./in-process.js";
 import { CONFLICTED, injectionFound, sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
@@ -22,17 +24,18 @@ describe("a review", () => {
     ["feature..main", "The head adds nothing to the base."],
     ["--base=feature", "Nothing here differs from the base."],
   ])("says why %s has nothing to review", async (scope, why) => {
-    const run = await runCli([scope], { cwd: sampleRepo().root });
+    const run = await runInProcess([scope], { cwd: sampleRepo().root });
     expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(why) });
   });
 
   it("is not paid for again after runs in which no model answered", async () => {
     const { root: cwd } = sampleRepo();
     server.reset(injectionFound);
-    await runCli([], { cwd, env });
-    for (const model of ["none", "mistyped"]) await runCli(["--model", model], { cwd, env });
+    const run = (...args: string[]) => runInProcess(["--lanes", "security", ...args], { cwd, env });
+    await run();
+    for (const model of ["none", "mistyped"]) await run("--model", model);
     server.reset(injectionFound);
-    expect((await runCli([], { cwd, env })).code).toBe(1);
+    expect((await run()).code).toBe(1);
     expect(server.requests).toEqual([]);
   });
 
@@ -40,10 +43,10 @@ describe("a review", () => {
     const repo = sampleRepo();
     const folder = join(repo.root, ".git/review-loop/output");
     const file = (name: string) => readFileSync(join(folder, name), "utf8");
-    const run = (...args: string[]) => runCli(["--lanes", "security", ...args], { cwd: repo.root, env });
+    const run = (...args: string[]) => runInProcess(["--lanes", "security", ...args], { cwd: repo.root, env });
     server.reset(injectionFound);
 
-    const first = await run();
+    const first = await runCli(["--lanes", "security"], { cwd: repo.root, env });
     expect(server.refusals).toEqual([]);
     expect(first.code).toBe(1);
     expect(first.stdout).toContain("The name reaches SQL unescaped");
@@ -73,7 +76,7 @@ describe("a review", () => {
 
   it("reads only what is new, which its own reports in the work tree are not", async () => {
     const repo = sampleRepo();
-    const run = () => runCli(["--format", "json", "--output-dir", "reports"], { cwd: repo.root, env });
+    const run = () => runInProcess(["--format", "json", "--output-dir", "reports"], { cwd: repo.root, env });
     expect((await run()).code).toBe(0);
     repo.write({ "lib/other.js": "export const other = 1;\n" });
     expect(JSON.parse((await run()).stdout).files).toMatchObject([
@@ -121,7 +124,7 @@ describe("the scope", () => {
     [["--staged"], ["src/staged.js"]],
     [["--paths", "users.js"], ["src/users.js"]],
   ])("of %j, from a subfolder, is %j", async (args, paths) => {
-    const run = await runCli(["--model", "none", "--format", "json", ...args], { cwd: join(repo.root, "src") });
+    const run = await runInProcess(["--model", "none", "--format", "json", ...args], { cwd: join(repo.root, "src") });
     expect(run.code).toBe(0);
     expect(JSON.parse(run.stdout).files).toMatchObject(paths.map((path) => ({ path })));
   });
@@ -130,7 +133,7 @@ describe("the scope", () => {
     const linked = join(tempFolder(), "linked");
     repo.git("worktree", "add", "-b", "other", linked, "main");
     writeFileSync(join(linked, "merge.js"), CONFLICTED);
-    const run = await runCli(["--model", "none", "--fail-on", "P1", "--format", "json"], { cwd: linked });
+    const run = await runInProcess(["--model", "none", "--fail-on", "P1", "--format", "json"], { cwd: linked });
     expect(run.code).toBe(1);
     expect(JSON.parse(run.stdout).files).toMatchObject([{ path: "merge.js" }]);
     expect(existsSync(join(repo.root, ".git/worktrees/linked/review-loop/output/review.json"))).toBe(true);
@@ -143,11 +146,19 @@ describe("a user's mistake", () => {
   baseless.git("branch", "--move", "trunk");
 
   it.each([
-    ["a bad value", ["--fail-on", "P7"], cwd, "--fail-on: must be P0, P1, P2, P3 or never"],
     ["an unknown lane", ["--lanes", "securty"], cwd, "security"],
     ["an unknown branch", ["mian..HEAD"], cwd, "mian"],
     ["an output folder that can't be made", ["--output-dir", "src/users.js/out"], cwd, "output-dir: can't write to"],
     ["no base", [], baseless.root, "--base"],
+  ])("such as %s costs nothing", async (_, args, folder, message) => {
+    const run = runInProcess(args, { cwd: folder, env });
+    await expect(run).rejects.toThrow(UserError);
+    await expect(run).rejects.toThrow(message);
+    expect(server.requests).toEqual([]);
+  });
+
+  it.each([
+    ["a bad value", ["--fail-on", "P7"], cwd, "--fail-on: must be P0, P1, P2, P3 or never"],
     ["no repository", [], tempFolder(), "git"],
   ])("such as %s costs nothing and gets no stack trace", async (_, args, folder, message) => {
     const run = await runCli(args, { cwd: folder, env });

@@ -1,13 +1,23 @@
+import { cpSync } from "node:fs";
 import { findings, type Script, verifyAll } from "../support/messages-script.js";
-import { createRepo, type Files, type TestRepo } from "../support/repo.js";
+import { createRepo, type Files, TestRepo, tempFolder } from "../support/repo.js";
 
 const QUERY = '  return db.query("SELECT * FROM users WHERE name = " + name);';
 
-/** A repository on the branch `feature`, one commit ahead of `main`, which also has `base`. */
-export function sampleRepo(base: Files = {}): TestRepo {
+function build(base: Files): TestRepo {
   const repo = createRepo({ "src/users.js": "export const users = [];\n", ...base }).branch("feature");
   repo.commit({ "src/find.js": `export function find(db, name) {\n${QUERY}\n}\n` }, "Find users by name");
   return repo;
+}
+
+const plain = build({});
+
+/** A repository on the branch `feature`, one commit ahead of `main`, which also has `base`. */
+export function sampleRepo(base?: Files): TestRepo {
+  if (base) return build(base);
+  const copy = new TestRepo(tempFolder());
+  cpSync(plain.root, copy.root, { recursive: true });
+  return copy;
 }
 
 /** The security lane finds the sample's injection, and the verifier agrees. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { runCli } from "../support/bundle.js";
+import { UserError } from "../../src/core/errors.js";
 import { createRepo, type Files, type TestRepo } from "../support/repo.js";
+import { runInProcess } from "./in-process.js";
 import { CONFLICTED } from "./sample.js";
 
 const SETTINGS = ".github/review-loop.yml";
@@ -13,8 +14,8 @@ function changed(base: Files, head: Files): TestRepo {
 }
 
 async function review(repo: TestRepo, ...args: string[]) {
-  const run = await runCli(["--model", "none", "--format", "json", ...args], { cwd: repo.root });
-  return { ...run, report: run.stdout && JSON.parse(run.stdout) };
+  const run = await runInProcess(["--model", "none", "--format", "json", ...args], { cwd: repo.root });
+  return { ...run, report: JSON.parse(run.stdout) };
 }
 
 it("obeys the tip of the base, not the change, unless --config says so", async () => {
@@ -44,8 +45,7 @@ it("lets only a repair through when the base's file is broken", async () => {
   repo.commit({ [SETTINGS]: 'ignore: "*.md"\n' });
   expect((await review(repo)).code).toBe(0);
   repo.commit({ "a.js": "b();\n" });
-  expect(await review(repo)).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(/review-loop\.yml:1: .*\n.*Repair it in a change that touches no other file/),
-  });
+  const refused = review(repo);
+  await expect(refused).rejects.toThrow(UserError);
+  await expect(refused).rejects.toThrow(/review-loop\.yml:1: .*\n.*Repair it in a change that touches no other file/);
 });

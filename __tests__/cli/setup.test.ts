@@ -5,6 +5,7 @@ import { starterFile } from "../../src/settings/starter.js";
 import { runCli } from "../support/bundle.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, tempFolder } from "../support/repo.js";
+import { runInProcess } from "./in-process.js";
 import { sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
@@ -26,7 +27,7 @@ describe("init", () => {
   it("has the workflow follow the repository's own base branch", async () => {
     const repo = createRepo({ "a.js": "" });
     repo.git("branch", "--move", "master");
-    await runCli(["init"], { cwd: repo.root });
+    await runInProcess(["init"], { cwd: repo.root });
     expect(repo.read(WORKFLOW)).toContain("branches: [master]");
   });
 
@@ -38,7 +39,7 @@ describe("init", () => {
 
   it("overwrites nothing, and adds no twin to a .yaml file", async () => {
     const repo = createRepo({ [WORKFLOW]: "ours", ".github/review-loop.yaml": "" });
-    const run = await runCli(["init"], { cwd: repo.root });
+    const run = await runInProcess(["init"], { cwd: repo.root });
     expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(`Kept ${WORKFLOW}`) });
     expect(repo.read(WORKFLOW)).toBe("ours");
     expect(existsSync(join(repo.root, SETTINGS))).toBe(false);
@@ -64,7 +65,7 @@ describe("doctor", () => {
     const repo = sampleRepo({ [SETTINGS]: "lanes: securty\nmodel: claude-retired" }).write({
       [SETTINGS]: "\nfail-on: P9",
     });
-    const run = await runCli(["doctor"], { cwd: repo.root, env });
+    const run = await runInProcess(["doctor"], { cwd: repo.root, env });
     expect(run.code).toBe(2);
     expect(run.stdout).toMatch(/✗ lanes .*securty/);
     expect(run.stdout).toMatch(/✗ work tree +\.github\/review-loop\.yml:2: fail-on/);
@@ -73,7 +74,7 @@ describe("doctor", () => {
 
   it("says that the base has no settings file yet, below the settings", async () => {
     const repo = sampleRepo().write({ [SETTINGS]: "fail-on: P1" });
-    const run = await runCli(["doctor", "--model", "none"], { cwd: repo.root });
+    const run = await runInProcess(["doctor", "--model", "none"], { cwd: repo.root });
     expect(run.stdout).toMatch(/fail-on +P0 +default.*✓ settings +main has no settings file/s);
   });
 

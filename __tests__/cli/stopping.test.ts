@@ -1,22 +1,25 @@
 import type { ChildProcess } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, expect, it } from "vitest";
 import { runCli } from "../support/bundle.js";
 import { verdict } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
+import { runInProcess } from "./in-process.js";
 import { injectionFound, sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
 const { env } = server;
 afterAll(() => server.close());
 
-const written = (cwd: string) => JSON.parse(readFileSync(join(cwd, ".git/review-loop/output/review.json"), "utf8"));
+const OUTPUT = ".git/review-loop/output/review.json";
+const written = (cwd: string) => JSON.parse(readFileSync(join(cwd, OUTPUT), "utf8"));
 
 // Windows ends a process outright instead of delivering a signal to it.
-describe.skipIf(process.platform === "win32")("a cancelled run", () => {
-  it.each(["SIGINT", "SIGTERM"] as const)("writes what it knows at %s, and the next run resumes", async (signal) => {
-    const cwd = sampleRepo().root;
+it.skipIf(process.platform === "win32")("writes what it knows at a signal, and the next run resumes", async () => {
+  const cwd = sampleRepo().root;
+  const args = ["--lanes", "security"];
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
     let command: ChildProcess | undefined;
     server.reset({
       ...injectionFound,
@@ -25,18 +28,17 @@ describe.skipIf(process.platform === "win32")("a cancelled run", () => {
         return { fault: "stall" };
       },
     });
-    const onStart = (child: ChildProcess) => {
-      command = child;
-    };
-    const stopped = await runCli(["--lanes", "security"], { cwd, env, onStart });
+    rmSync(join(cwd, OUTPUT), { force: true });
+    const stopped = await runCli(args, { cwd, env, onStart: (child) => (command = child) });
     expect(stopped).toMatchObject({ code: 3, stdout: expect.stringContaining(`(${signal})`) });
     expect(written(cwd)).toMatchObject({ verdict: "incomplete", findings: [{ status: "unconfirmed" }] });
+  }
+  expect(server.requestsFor("lane:")).toEqual([]);
 
-    const { evidence } = written(cwd).findings[0];
-    server.reset({ "verify:": verdict("verified", { priority: "P0", evidence }) });
-    expect((await runCli(["--lanes", "security"], { cwd, env })).code).toBe(1);
-    expect(server.requestsFor("lane:")).toEqual([]);
-  });
+  const { evidence } = written(cwd).findings[0];
+  server.reset({ "verify:": verdict("verified", { priority: "P0", evidence }) });
+  expect((await runInProcess(args, { cwd, env })).code).toBe(1);
+  expect(server.requestsFor("lane:")).toEqual([]);
 });
 
 it("stops at the timeout that the settings file gives", async () => {

@@ -27,7 +27,7 @@ function sameFolder() {
     return evaluated(cases, {
       clones: repo.root,
       env: server.env,
-      settings: ["--output-dir", folder, ...settings],
+      settings: ["--output-dir", folder, "--lanes", "security", ...settings],
       ...options,
     });
   };
@@ -71,7 +71,7 @@ test("only what a difference touches is done again", async () => {
 });
 
 test("nothing is resumed across a change of its prompts", async () => {
-  const { session } = sessionFor([], server.env);
+  const { session } = sessionFor(["--lanes", "security"], server.env);
   const bench = openBench({ clones: repo.root, fixtures: "." }, session);
   const means = { maxCost: 10, version: "1", store: openStore(tempFolder(), false, session.secrets) };
   const withPrompt = async (name: string) => {

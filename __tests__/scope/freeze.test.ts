@@ -1,19 +1,27 @@
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { Checkout, Scope } from "../../src/core/checkout.js";
 import { readChange } from "../../src/scope/change.js";
 import { freeze } from "../../src/scope/freeze.js";
-import { createRepo, open, type TestRepo, tempFolder } from "../support/repo.js";
+import { createRepo, open, TestRepo, tempFolder } from "../support/repo.js";
 
 /** `topic` edits a line. `main` has since moved on, and pushed that line down. */
-function diverged(objectFormat?: "sha256") {
+function diverge(objectFormat?: "sha256") {
   const repo = createRepo({ "src/a.js": "1\n2\n3\n4\n5\n", "src/b.js": "b\n" }, { objectFormat });
   const base = repo.head();
   const head = repo.branch("topic").commit({ "src/a.js": "1\n2\n3\n4\nfive\n" }, "Spell five");
   const policy = repo.switch("main").commit({ "src/a.js": "0\n1\n2\n3\n4\n5\n", "moved.js": "on\n" });
   const proven: Scope = { kind: "proven", mergeBase: base, baseTip: policy, head };
   return { repo, proven, ids: { base, head, policy } };
+}
+
+const original = diverge();
+
+function diverged() {
+  const repo = new TestRepo(tempFolder());
+  cpSync(original.repo.root, repo.root, { recursive: true });
+  return { ...original, repo };
 }
 
 async function changeIn(checkout: Checkout, scope: Scope) {
@@ -71,7 +79,7 @@ describe("local scopes", () => {
   });
 
   it("works with SHA-256, with a checkout and without", async () => {
-    const { repo, proven, ids } = diverged("sha256");
+    const { repo, proven, ids } = diverge("sha256");
     const change = await changeOf(repo.switch("topic").write({ x: "1\n" }), { kind: "branch" });
     expect(change).toMatchObject({ base: ids.base, added: [...FIVE, "x:1:1"] });
     expect((await changeIn(await open(tempFolder(), { remote: { url: repo.url } }), proven)).added).toEqual(FIVE);

@@ -25,7 +25,7 @@ async function review(provider: string, env: Record<string, string>, model = "cl
     expect(chunks).not.toEqual([]);
     for (const path of chunks) onTestFinished(hide(path));
   }
-  const flags = ["--provider", provider, "--model", model, "--format", "json", "--full"];
+  const flags = ["--provider", provider, "--model", model, "--format", "json", "--lanes", "security", "--full"];
   const { stdout, stderr } = await runCli(["HEAD~..HEAD", ...flags], { cwd: repo.root, env });
   expect(stdout, stderr).not.toBe("");
   return JSON.parse(stdout);

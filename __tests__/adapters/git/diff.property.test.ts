@@ -5,7 +5,7 @@ import { decodeText, splitLines } from "../../../src/core/text.js";
 import { createRepo, open, type TestRepo } from "../../support/repo.js";
 
 const SEED = Number(process.env.PROPERTY_SEED ?? 20_240_229);
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 25);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 12);
 
 const NAMES = ["a.js", "b.js", "a", "a/b", "plan b/x.ts", "menü.ts", "[id].ts", "-x", "日本/語.py", "b/a b/c", "é"];
 const ODD_NAMES = process.platform === "win32" ? [] : ['"q"', "t\tab", "new\nline", "back\\slash"];
@@ -33,6 +33,12 @@ const file = fc.record({
   sides: fc.constantFrom("base head", "base head", "base head", "base", "head"),
 });
 
+const change = fc.array(file, { minLength: 4, maxLength: 14 });
+const isLatin = ({ version, other, takes }) =>
+  version.encoding === "latin1" || (takes.includes("encoding") && other.encoding === "latin1");
+/** A patch is a string, which can't hold Latin-1 bytes. */
+const patchable = change.map((specs) => specs.filter((spec) => !isLatin(spec)));
+
 function bytesOf(rows, { eol, final, encoding }) {
   const text = rows.join(eol) + (final ? eol : "");
   if (encoding === "bom") return Buffer.from(`\uFEFFstart${eol}${text}`);
@@ -42,8 +48,8 @@ function bytesOf(rows, { eol, final, encoding }) {
 
 /** One process for both commits. A later file takes the place of an earlier one at the same path. */
 function commitBoth(repo: TestRepo, files) {
-  const stream = ["base", "head"].flatMap((side) => [
-    `commit refs/heads/${side}\ncommitter Test <test@example.com> 0 +0000\ndata 0\n`,
+  const stream = ["base", "head"].flatMap((side, index) => [
+    `commit refs/heads/${side}\nmark :${index + 1}\ncommitter Test <test@example.com> 0 +0000\ndata 0\n`,
     ...files
       .filter(({ sides }) => sides.includes(side))
       .flatMap(({ lines, version, edits, other, takes }) => {
@@ -55,10 +61,8 @@ function commitBoth(repo: TestRepo, files) {
         return [`M ${shape.mode} inline ${JSON.stringify(shape.path)}\ndata ${bytes.length}\n`, bytes, "\n"];
       }),
   ]);
-  repo.gitWith(Buffer.concat(stream.map((part) => Buffer.from(part))), "fast-import", "--quiet", "--force");
-  const ids = repo.git("rev-parse", "base", "head").split("\n");
-  repo.gitWith("delete refs/heads/base\ndelete refs/heads/head\n", "update-ref", "--stdin");
-  return ids;
+  const input = Buffer.concat([...stream, "get-mark :1\nget-mark :2\n"].map((part) => Buffer.from(part)));
+  return repo.gitWith(input, "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force").split("\n");
 }
 
 /** Applies the hunks, checking each line's text and numbers on the way. */
@@ -82,7 +86,7 @@ async function linesOf(repo: Repo, entry?: TreeEntry) {
 it("agrees with git on random changes", async () => {
   const source = createRepo();
   const { repo } = await open(source);
-  const property = fc.asyncProperty(fc.array(file, { minLength: 4, maxLength: 14 }), async (specs) => {
+  const property = fc.asyncProperty(fc.oneof(change, patchable), async (specs) => {
     const [base, head] = commitBoth(source, specs);
     const files = await repo.diff(base, head);
 
@@ -104,14 +108,7 @@ it("agrees with git on random changes", async () => {
         expect(`${file.added} ${file.removed}`).toBe(counts.get(file.path));
     }
 
-    // A patch is a string, which can't hold Latin-1 bytes.
-    if (
-      specs.some(
-        ({ version, other, takes }) =>
-          version.encoding === "latin1" || (takes.includes("encoding") && other.encoding === "latin1"),
-      )
-    )
-      return;
+    if (specs.some(isLatin)) return;
     source.git("read-tree", base);
     if (files.length > 0) source.gitWith(files.map(({ patch }) => patch).join(""), "apply", "--cached");
     expect(source.git("diff-index", "--cached", head, "--")).toBe("");

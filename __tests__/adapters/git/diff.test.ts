@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type FileDiff, LIMITS } from "../../../src/core/repo.js";
+import { openPair } from "../../scope/pair.js";
 import { createRepo, type Files, open, type TestRepo, tempFolder } from "../../support/repo.js";
 
 const numbered = (count: number) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
@@ -11,10 +12,9 @@ async function lastDiff(repo: TestRepo, env = {}) {
   return (await open(repo, { env })).repo.diff(base, head);
 }
 
-function diffOf(before: Files, after: Files) {
-  const repo = createRepo(before);
-  repo.commit(after);
-  return lastDiff(repo);
+async function diffOf(before: Files, after: Files) {
+  const { repo, base, head } = await openPair(before, after);
+  return repo.diff(base, head);
 }
 
 const edits = (file: FileDiff) =>
@@ -159,9 +159,10 @@ it("gives the same diff under any configuration", async () => {
 });
 
 describe("limits", () => {
+  const repo = createRepo({});
+
   /** A commit of `folders` folders that each hold `files` copies of the content. */
   async function diffCopies(content: string, folders: number, files: number) {
-    const repo = createRepo({});
     const tree = (count: number, entry: string) =>
       repo.gitWith(Array.from({ length: count }, (_, index) => `${entry}\t${index}\n`).join(""), "mktree");
     const blob = repo.gitWith(content, "hash-object", "-w", "--stdin");

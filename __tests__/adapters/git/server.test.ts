@@ -5,20 +5,21 @@ import { startProxy } from "../../support/proxy.js";
 import { createRepo, open, tempFolder } from "../../support/repo.js";
 import { startTlsFront } from "../../support/tls.js";
 
-/** A private repository, a depth-1 checkout of it without credentials, and a commit that the checkout lacks. */
+const repo = createRepo({ a: "1\n" });
+const missing = repo.head();
+repo.commit({ a: "2\n" });
+
+/** A private repository, and a depth-1 checkout of it that lacks credentials and the commit `missing`. */
 async function behindToken() {
-  const repo = createRepo({ a: "1\n" });
-  const missing = repo.head();
-  repo.commit({ a: "2\n" });
   const github = await startGitHubServer(repo);
   github.state.settings.public = false;
-  return { github, missing, workspace: github.checkout(), remote: { url: github.state.url, token: github.token() } };
+  return { github, workspace: github.checkout(), remote: { url: github.state.url, token: github.token() } };
 }
 
 const header = (token: string) => `AUTHORIZATION: basic ${btoa(`x-access-token:${token}`)}`;
 
 it("fetches with the token, and neither stores it nor puts it on a command line", async () => {
-  const { workspace, missing, remote } = await behindToken();
+  const { workspace, remote } = await behindToken();
   workspace.write({ "trace.config": `[trace2]\nnormalTarget = ${JSON.stringify(join(workspace.root, "trace"))}\n` });
   const config = workspace.read(".git/config");
   const env = { GIT_CONFIG_GLOBAL: join(workspace.root, "trace.config") };
@@ -33,7 +34,7 @@ it("fetches with the token, and neither stores it nor puts it on a command line"
 
 it("sends one header when the checkout stored its own, and falls back on that one", async () => {
   for (const works of ["given", "stored"]) {
-    const { github, workspace, missing, remote } = await behindToken();
+    const { github, workspace, remote } = await behindToken();
     workspace.git("config", `http.${github.url}/.extraheader`, header(works === "stored" ? remote.token : "expired"));
     const token = works === "given" ? remote.token : "expired";
     expect(await (await open(workspace, { remote: { ...remote, token } })).ensure(missing)).toBe(true);
@@ -41,12 +42,12 @@ it("sends one header when the checkout stored its own, and falls back on that on
 });
 
 it("names the remedy when it is refused", async () => {
-  const { workspace, missing } = await behindToken();
+  const { workspace } = await behindToken();
   await expect((await open(workspace)).fetch([missing])).rejects.toThrow(/^Can't fetch \w{10}: .*contents: read/);
 });
 
 it("keeps the token from an origin on another host, and then asks the remote", async () => {
-  const { workspace, missing, remote } = await behindToken();
+  const { workspace, remote } = await behindToken();
   const other = await startGitHubServer(createRepo({}));
   other.state.settings.public = true;
   workspace.git("remote", "set-url", "origin", other.state.url);
@@ -56,13 +57,13 @@ it("keeps the token from an origin on another host, and then asks the remote", a
 });
 
 it.each(["503", "reset"] as const)("tries again after a %s", async (fault) => {
-  const { github, workspace, missing, remote } = await behindToken();
+  const { github, workspace, remote } = await behindToken();
   github.fault = () => (github.requests.length === 1 ? fault : undefined);
   expect(await (await open(workspace, { remote })).ensure(missing)).toBe(true);
 });
 
 it("stops a stalled fetch when the run is cancelled, and can still read", async () => {
-  const { github, workspace, missing, remote } = await behindToken();
+  const { github, workspace, remote } = await behindToken();
   const run = new AbortController();
   github.fault = () => {
     run.abort();
@@ -74,7 +75,7 @@ it("stops a stalled fetch when the run is cancelled, and can still read", async 
 });
 
 it("follows HTTPS_PROXY and NO_PROXY, and trusts a private CA", async () => {
-  const { github, missing, remote } = await behindToken();
+  const { github, remote } = await behindToken();
   const [front, proxy] = await Promise.all([startTlsFront(github.url), startProxy()]);
   onTestFinished(front.close);
   onTestFinished(proxy.close);

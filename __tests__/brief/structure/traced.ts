@@ -1,12 +1,11 @@
-import { onTestFinished } from "vitest";
 import { assetsDir, loadPrompts } from "../../../src/adapters/assets.js";
-import { openCheckout } from "../../../src/adapters/git/checkout.js";
 import { createParser } from "../../../src/adapters/parser/parser.js";
 import { createSecrets } from "../../../src/adapters/secrets.js";
 import { createSources } from "../../../src/agent/sources.js";
 import { traceStructure } from "../../../src/brief/structure/trace.js";
 import { readChange } from "../../../src/scope/change.js";
-import { createRepo, type Files, gitEnv } from "../../support/repo.js";
+import { openPair } from "../../scope/pair.js";
+import type { Files } from "../../support/repo.js";
 
 const parser = createParser(assetsDir);
 const prompts = loadPrompts();
@@ -19,12 +18,7 @@ export async function open(sample: Sample, ignore: string[] = []) {
     Object.fromEntries(
       Object.entries(sample).map(([path, text]) => [path, typeof text === "string" ? text : text[index]]),
     );
-  const made = createRepo(Object.fromEntries(Object.entries(side(0)).filter(([, text]) => text !== null)));
-  const base = made.head();
-  const head = made.commit(side(1));
-  const checkout = await openCheckout(made.root, { env: gitEnv });
-  onTestFinished(() => checkout.close());
-  const { repo } = checkout;
+  const { repo, base, head } = await openPair(side(0), side(1));
   const change = await readChange(repo, { base, head, policy: base, uncommitted: false }, { ignore });
   const sources = createSources(change, { repo, secrets: createSecrets(), ignore });
   const request = { change, files: change.files.filter(({ skip }) => skip === undefined) };
