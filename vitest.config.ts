@@ -1,8 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["__tests__/**/*.test.ts"],
+    // Most tests wait on git or a runner, and loading the source again for each file would cost more than they do.
+    isolate: false,
+    maxWorkers: availableParallelism() + 1,
     // The limits only catch a hang: speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -26,7 +26,7 @@ export async function measureFix({ files, dirty }: { files: number; dirty: boole
     },
   });
   const started = performance.now();
-  const { fixes } = await fix(repo, BUGS, { wrap, scope: { kind: "branch" } });
+  const { fixes } = await fix(repo, BUGS, { wrap, timed: true, scope: { kind: "branch" } });
   if (fixes.applied.length !== BUGS.length) throw new Error(`Not every bug was fixed. ${fixes.reason}`);
   return (performance.now() - started - commandMs) / 1000 / BUGS.length;
 }

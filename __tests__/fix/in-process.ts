@@ -13,6 +13,7 @@ import { freeze } from "../../src/scope/freeze.js";
 import { createEngine } from "../../src/wiring/engine.js";
 import type { Script } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
+import { remembering } from "../support/remember.js";
 import { gitEnv, type TestRepo } from "../support/repo.js";
 import { type Bug, NODE_SUITE, scriptFor } from "./shop.js";
 
@@ -23,6 +24,8 @@ export interface Setup {
   scope?: Scope;
   signal?: AbortSignal;
   request?: Partial<ReviewRequest>;
+  /** For the benchmark, which must pay for every answer of git's. */
+  timed?: boolean;
 }
 
 /** The cheapest scope to freeze. A test of uncommitted work asks for another. */
@@ -36,7 +39,8 @@ export async function withEngine<T>(
   work: (request: ReviewRequest, engine: Engine, checkout: Checkout) => Promise<T>,
 ) {
   const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });
-  const checkout = await openCheckout(repo.root, { env: gitEnv });
+  const opened = await openCheckout(repo.root, { env: gitEnv });
+  const checkout = setup.timed ? opened : { ...opened, repo: remembering(opened.repo) };
   try {
     const access = { "anthropic-api-key": server.key, "base-url": server.url };
     const fixing = { fix: "patch", "test-command": NODE_SUITE, lanes: ["correctness"] };

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { findings, type Recorded, type Script, submit, verifyAll } from "../support/messages-script.js";
-import { createRepo, type Files, TestRepo, tempFolder } from "../support/repo.js";
+import { builtOnce, createRepo, type Files, type TestRepo } from "../support/repo.js";
 
 export const SOURCE = "src/shop.js";
 export const TESTS = "test/shop.test.js";
@@ -81,20 +81,15 @@ test("a label is trimmed", () => assert.equal(shop.label(" tea "), "tea"));
 // More tests.
 `;
 
-let plainShop: Files | undefined;
-
 /** On the branch `work`, which adds the shop and its passing suite. The plain one is copied, to spare git's processes. */
 export function shopRepo(head?: Files, base?: Files): TestRepo {
-  const plain = !head && !base;
-  if (plain && plainShop) return new TestRepo(tempFolder()).write(plainShop);
-  const repo = createRepo({ "package.json": '{ "type": "module" }\n', "notes.txt": "Notes\n", ...base }).branch("work");
-  repo.commit({ [SOURCE]: SHOP, [TESTS]: SUITE, ...head }, "Add the shop");
-  if (plain) {
-    const paths = readdirSync(repo.root, { recursive: true, encoding: "utf8" });
-    const files = paths.filter((path) => lstatSync(join(repo.root, path)).isFile());
-    plainShop = Object.fromEntries(files.map((path) => [path, readFileSync(join(repo.root, path))]));
-  }
-  return repo;
+  return builtOnce(["shop", head, base], () => {
+    const repo = createRepo({ "package.json": '{ "type": "module" }\n', "notes.txt": "Notes\n", ...base }).branch(
+      "work",
+    );
+    repo.commit({ [SOURCE]: SHOP, [TESTS]: SUITE, ...head }, "Add the shop");
+    return repo;
+  });
 }
 
 export const DOSSIER = {

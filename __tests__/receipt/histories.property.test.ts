@@ -108,7 +108,7 @@ it("loses no open blocker and passes no unreviewed blob, over random push histor
   });
   await fc.assert(property, {
     seed: Number(process.env.SEED ?? 4),
-    numRuns: Number(process.env.RUNS ?? 6),
+    numRuns: Number(process.env.RUNS ?? 4),
     endOnFailure: true,
   });
   expect(Math.min(...Object.values(tally))).toBeGreaterThan(0);

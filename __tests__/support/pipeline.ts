@@ -10,7 +10,8 @@ import { freeze } from "../../src/scope/freeze.js";
 import { createEngine } from "../../src/wiring/engine.js";
 import type { Script } from "./messages-script.js";
 import { type MessagesServer, type MessagesServerOptions, startMessagesServer } from "./messages-server.js";
-import { createRepo, type Files, gitEnv, type TestRepo } from "./repo.js";
+import { remember, remembering } from "./remember.js";
+import { builtOnce, createRepo, type Files, gitEnv, type TestRepo } from "./repo.js";
 
 export interface Run extends Partial<Omit<ReviewRequest, "settings" | "change">> {
   script?: Script;
@@ -22,9 +23,11 @@ export interface Run extends Partial<Omit<ReviewRequest, "settings" | "change">>
 
 /** A repository on the branch `work`, one commit ahead of `main`. */
 export function changed(base: Files, head: Files, message?: string): TestRepo {
-  const repo = createRepo({ "README.md": "# Sample\n", ...base }).branch("work");
-  repo.commit(head, message);
-  return repo;
+  return builtOnce(["changed", base, head, message], () => {
+    const repo = createRepo({ "README.md": "# Sample\n", ...base }).branch("work");
+    repo.commit(head, message);
+    return repo;
+  });
 }
 
 /** A well-formed claim that quotes one line. */
@@ -63,11 +66,15 @@ export function usePipeline(options: MessagesServerOptions = {}) {
     try {
       const key = keyless ? {} : { "anthropic-api-key": server.key };
       const settings = settingsSchema.parse({ ...key, "base-url": server.url, ...given });
-      const frozen = await freeze(checkout, paths ? { kind: "paths", paths } : { kind: "range", base: "main" });
-      const change = await readChange(checkout.repo, frozen, settings);
+      const [base, head] = [repo.looseRef("refs/heads/main"), repo.head()];
+      const frozen = paths
+        ? await freeze(checkout, { kind: "paths", paths })
+        : await remember(["freeze", base, head], () => freeze(checkout, { kind: "range", base, head }));
+      const objects = remembering(checkout.repo);
+      const change = await readChange(objects, frozen, settings);
       const engine = await createEngine(settings, {
         env: {},
-        repo: checkout.repo,
+        repo: objects,
         secrets,
         signal,
         progress: () => {},

@@ -1,9 +1,12 @@
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import {
   chmodSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -12,6 +15,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { serialize } from "node:v8";
 import { onTestFinished } from "vitest";
 import { type CheckoutOptions, openCheckout } from "../../src/adapters/git/checkout.js";
 import type { Checkout } from "../../src/core/checkout.js";
@@ -148,6 +152,25 @@ export class TestRepo {
     return text?.startsWith("ref: ") ? this.looseRef(text.slice("ref: ".length)) : text;
   }
 
+  /** Returns a function that makes copies of the repository as it is now, without starting git. */
+  snapshot(): () => TestRepo {
+    const { clock } = this;
+    const paths = readdirSync(this.root, { recursive: true, encoding: "utf8" });
+    const entries = paths.map((path) => {
+      const file = join(this.root, path);
+      return { path, bytes: lstatSync(file).isDirectory() ? undefined : readFileSync(file) };
+    });
+    return () => {
+      const copy = new TestRepo(tempFolder());
+      copy.clock = clock;
+      for (const { path, bytes } of entries) {
+        if (bytes) writeFileSync(join(copy.root, path), bytes);
+        else mkdirSync(join(copy.root, path), { recursive: true });
+      }
+      return copy;
+    };
+  }
+
   /** Creates a branch and switches to it. */
   branch(name: string, from?: string): this {
     this.git("checkout", "--quiet", "-b", name, ...(from ? [from] : []));
@@ -189,12 +212,27 @@ export class TestRepo {
   }
 }
 
+const snapshots = new Map<string, () => TestRepo>();
+
+/** Builds a repository of plain files once for each key, and copies it after that. */
+export function builtOnce(key: unknown[], build: () => TestRepo): TestRepo {
+  const name = createHash("sha256").update(serialize(key)).digest("hex");
+  const copy = snapshots.get(name);
+  if (copy) return copy();
+  const repo = build();
+  snapshots.set(name, repo.snapshot());
+  return repo;
+}
+
 /** A real repository on the branch `main`, with a first commit if `files` are given. */
 export function createRepo(files?: Files, options: { objectFormat?: "sha1" | "sha256" } = {}): TestRepo {
-  const repo = new TestRepo(tempFolder());
-  repo.git("init", "--quiet", "--template=", `--object-format=${options.objectFormat ?? "sha1"}`);
-  if (files) repo.commit(files, "Start");
-  return repo;
+  const { objectFormat = "sha1" } = options;
+  return builtOnce([files, objectFormat], () => {
+    const repo = files ? createRepo(undefined, options) : new TestRepo(tempFolder());
+    if (files) repo.commit(files, "Start");
+    else repo.git("init", "--quiet", "--template=", `--object-format=${objectFormat}`);
+    return repo;
+  });
 }
 
 /** The real adapter on a repository or folder, closed after the current test. `env` is added to `gitEnv`. */
