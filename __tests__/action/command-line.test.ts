@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
-import { runAction, runCli } from "../support/bundle.js";
+import { runCli } from "../support/bundle.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { tempFolder } from "../support/repo.js";
-import { P0, raising, world } from "./world.js";
+import { clonedWorld, P0, raising } from "./world.js";
 
 async function terminal() {
-  const w = await world({ enterprise: true, start: runAction });
+  const w = await clonedWorld({ enterprise: true });
   const model = await startMessagesServer();
   onTestFinished(model.close);
   const GITHUB_TOKEN = w.github.token({ login: "maintainer" });

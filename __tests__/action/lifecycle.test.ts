@@ -3,19 +3,17 @@ import { runAction } from "../support/bundle.js";
 import { READ_ONLY } from "../support/github/actors.js";
 import { submit, verifyAll } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
-import { begin, clonedWorld, P0, raising, total, UNSAFE, world } from "./world.js";
-
-// All of these run the built bundle.
+import { begin, clonedWorld, P0, raising, total, UNSAFE } from "./world.js";
 
 const GUARDED = "export function run(input) {\n  return Number.parseFloat(input);\n}\n";
 const WIPE = "export function wipe(db) {\n  db.dropAll();\n}\n";
 
 test("a pull request's life, from a P0 to the merge", async () => {
-  const w = await world({ start: runAction });
+  const w = await clonedWorld({ start: runAction });
   const threads = () => w.pull.threads.map(({ comments }) => comments.map(({ body }) => /:(\w+) /.exec(body)?.[1]));
-  const step = (script = verifyAll) => w.run(w.pullEvent(), { script, cwd: w.github.checkout(w.pull).root });
+  const step = (script = verifyAll, { root } = w.repo) => w.run(w.pullEvent(), { script, cwd: root });
 
-  const opened = await step(raising(P0));
+  const opened = await step(raising(P0), w.github.checkout(w.pull));
   expect([opened.code, opened.verdict, threads()]).toEqual([1, "blocked", [["finding"]]]);
   expect(opened.asked).toEqual(expect.arrayContaining(["brief", "lane:security", "adversary", "verify"]));
 
@@ -32,7 +30,7 @@ test("a pull request's life, from a P0 to the merge", async () => {
   w.repo.switch("main").commit({ "elsewhere.js": "elsewhere();\n" });
   w.repo.switch("feature").git("rebase", "main");
   w.github.push();
-  const rebased = await step();
+  const rebased = await step(verifyAll, w.github.checkout(w.pull));
   expect([rebased.verdict, rebased.asked, threads()]).toEqual(["blocked", [], [["finding"]]]);
 
   w.push({ "run.js": GUARDED, "wipe.js": `${WIPE}wipe(production);\n` });
@@ -62,14 +60,14 @@ test("a pull request's life, from a P0 to the merge", async () => {
   expect([queued.code, queued.verdict, queued.asked, threads()]).toEqual([0, "pass", [], settled]);
 
   const push = w.pushEvent(w.github.merge(w.pull, { commit: group.head_sha }));
-  const merged = await w.run(push, { cwd: w.github.checkout().root });
+  const merged = await w.run(push);
   expect([merged.code, merged.verdict, merged.asked, threads()]).toEqual([0, "pass", [], settled]);
   expect(w.github.state.analyses.at(-1)).toMatchObject({ ref: "refs/heads/main", run: { results: [] } });
   expect(w.pull.comments).toHaveLength(1);
 });
 
 test("a fork's own read-only job passes after a maintainer's command, for that content alone", async () => {
-  const w = await world({ start: runAction, pull: { fork: true } });
+  const w = await clonedWorld({ start: runAction, pull: { fork: true } });
   const forkJob = () => w.run(w.pullEvent(), { keyless: true, permissions: READ_ONLY });
   const waiting = await forkJob();
   expect([waiting.code, waiting.verdict]).toEqual([1, "incomplete"]);
@@ -84,7 +82,7 @@ test("a fork's own read-only job passes after a maintainer's command, for that c
 });
 
 test("two named jobs keep their summaries, threads, alerts and dismissals apart", async () => {
-  const w = await clonedWorld({ start: runAction });
+  const w = await clonedWorld();
   const job = (name: string) => w.run(w.pullEvent(), { inputs: { name }, script: raising(P0) });
   await Promise.all([job("one"), job("two")]);
   expect([w.pull.comments.length, w.pull.threads.length]).toEqual([2, 2]);
@@ -106,7 +104,7 @@ test("two named jobs keep their summaries, threads, alerts and dismissals apart"
 });
 
 test("of two runs that overlap, the later one keeps the other's blocker and its spend", async () => {
-  const w = await clonedWorld({ start: runAction });
+  const w = await clonedWorld();
   const finish = await begin(w);
   const found = await w.run(w.pullEvent(), { script: raising(P0) });
   const missed = await finish();

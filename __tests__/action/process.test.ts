@@ -8,8 +8,6 @@ import { submit } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
 import { begin, clonedWorld, P0, raising, total, type World } from "./world.js";
 
-// All of these run the built bundle.
-
 async function interrupt(w: World, signal: NodeJS.Signals) {
   let child: ChildProcess | undefined;
   const finish = await begin(w, {
@@ -20,6 +18,12 @@ async function interrupt(w: World, signal: NodeJS.Signals) {
   child?.kill(signal);
   return finish(false);
 }
+
+/** Loaded before the bundle, it makes the timers that are set after SIGTERM run eight times as fast. */
+const HURRY = `process.once("SIGTERM", () => {
+  const later = setTimeout;
+  globalThis.setTimeout = (call, ms, ...rest) => later(call, ms / 8, ...rest);
+});`;
 
 // Windows has no signal that a process can handle.
 test.skipIf(process.platform === "win32")("a cancelled run writes what it knows and what it spent", async () => {
@@ -41,7 +45,8 @@ test.skipIf(process.platform === "win32")(
       w.github.fault = ({ route }) =>
         route === "POST /pulls/:pull/reviews" && child.kill("SIGTERM") ? "stall" : undefined;
     };
-    const run = await w.run(w.pullEvent(), { script: raising(P0), onStart });
+    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(HURRY)}` };
+    const run = await w.run(w.pullEvent(), { script: raising(P0), onStart, env });
     expect([run.code, run.verdict]).toEqual([1, "blocked"]);
     expect(run.stdout).toContain("did not stop in time");
     expect(run.summary).toContain("Unsafe return eval");
@@ -77,7 +82,7 @@ test("the runner gets annotations, one summary and no command from a model", asy
 test("a fix is pushed after its review is posted, and the summary then says so", async () => {
   const unused = "  const unused = 1;";
   const head = { "run.js": `export function run(input) {\n${unused}\n  return input;\n}\n` };
-  const w = await clonedWorld({ start: runAction, head });
+  const w = await clonedWorld({ head });
   const reviewed = w.pull.headCommit;
   const finding = claim("run.js", 2, unused, { priority: "P2", category: "quality", correction: "Delete the line." });
   const dossier = { proposal: "Delete it.", pros: ["Less to read."], cons: ["None."], recommendation: "apply" };
@@ -87,9 +92,8 @@ test("a fix is pushed after its review is posted, and the summary then says so",
     "fix:plan:": submit({ action: "apply", strategy: "structural", dossier }),
     "fix:edit:": submit({ edits: [{ path: "run.js", find: `${unused}\n`, replace: "" }] }),
   };
-  const inputs = { fix: "push", "test-command": "node -e 0" };
-  const cwd = w.github.checkout(w.pull).root;
-  const run = await w.run(w.pullEvent(), { script, inputs, cwd, permissions: WRITE_ALL });
+  const inputs = { fix: "push", "test-command": "git --version" };
+  const run = await w.run(w.pullEvent(), { script, inputs, permissions: WRITE_ALL });
 
   expect(w.pull.headCommit, run.stdout).not.toBe(reviewed);
   expect(w.pull.threads).toHaveLength(1);

@@ -154,7 +154,7 @@ test("submit-decision requests changes, and approves in their place after a dism
 });
 
 test.for(["reviewer[bot]", "maintainer"])("the token of %s works on Enterprise Server", async (login) => {
-  const w = await world({ enterprise: true });
+  const w = await clonedWorld({ enterprise: true });
   await w.run(w.pullEvent(), { login, script: raising(P0) });
   expect(w.summaryComment()?.author).toBe(login);
   expect(await w.run(w.pullEvent(), { login })).toMatchObject({ verdict: "blocked", asked: [] });

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { lineHashes } from "../../src/render/line-hashes.js";
 import { httpError } from "../support/messages-script.js";
-import type { Files } from "../support/repo.js";
-import { clonedWorld, P0, raising, SAFE, UNSAFE, type World, world } from "./world.js";
+import { type Files, tempFolder } from "../support/repo.js";
+import { clonedWorld, P0, raising, SAFE, UNSAFE, type World } from "./world.js";
 
 const ZERO = "0".repeat(40);
 const NO_MODEL = { inputs: { model: "none" } };
@@ -89,10 +89,11 @@ test("a push that lands two pull requests reuses both receipts", async () => {
 });
 
 test("a first push, a new branch, a tag, a force push and a deletion", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const [main, feature] = [w.repo.git("rev-parse", "main"), w.repo.head()];
-  const files = async (push: Parameters<World["pushEvent"]>[0]) => reviewed(await w.run(w.pushEvent(push), NO_MODEL));
-  expect(await files({ before: ZERO, after: main })).toEqual(["run.js"]);
+  const files = async (push: Parameters<World["pushEvent"]>[0], cwd?: string) =>
+    reviewed(await w.run(w.pushEvent(push), { ...NO_MODEL, cwd }));
+  expect(await files({ before: ZERO, after: main }, tempFolder())).toEqual(["run.js"]);
 
   const added = w.push({ "added.js": "added();\n" });
   expect(await files({ ref: "refs/tags/v1", before: ZERO, after: added })).toEqual(["added.js", "run.js"]);
@@ -102,7 +103,7 @@ test("a first push, a new branch, a tag, a force push and a deletion", async () 
 
   w.repo.git("reset", "--hard", feature);
   const forced = w.push({ "forced.js": "forced();\n" });
-  expect(await files({ ref, before: added, after: forced })).toEqual(["forced.js"]);
+  expect(await files({ ref, before: added, after: forced }, tempFolder())).toEqual(["forced.js"]);
   expect(await files({ ref, before: "1".repeat(40), after: forced })).toEqual(["forced.js", "run.js"]);
 
   const deleted = await w.run(w.pushEvent({ ref, before: forced, after: ZERO }));

@@ -152,7 +152,7 @@ test("a blocker that another run writes between our reading and our write is not
 });
 
 test("a run whose write is overwritten writes again", async () => {
-  const w = await clonedWorld();
+  const w = await clonedWorld({ patient: true });
   const finishBlocked = await begin(w, {}, [P0]);
   const finishClean = await begin(w);
   let blocked: ReturnType<typeof finishBlocked> | undefined;

@@ -1,18 +1,24 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { Parser } from "web-tree-sitter";
 import { createJob } from "../../src/action/job.js";
 import type { Runner } from "../../src/action/runner.js";
 import { readMarker, readReceipt } from "../../src/core/markers.js";
 import { decodeReceipt } from "../../src/receipt/codec.js";
 import type { ActionOptions, ActionRun } from "../support/bundle.js";
+import { featureRepo } from "../support/github/files.js";
 import { type GitHubServerOptions, startGitHubServer } from "../support/github/server.js";
 import type { Permissions, StoredComment, StoredPull, StoredThread } from "../support/github/state.js";
 import { findings, type Script, verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { claim } from "../support/pipeline.js";
-import { createRepo, type Files, gitEnv, tempFolder } from "../support/repo.js";
+import { type Files, gitEnv, tempFolder } from "../support/repo.js";
+import { shortenPauses } from "./pauses.js";
 import { type Event, starts, workflow } from "./workflow.js";
+
+// Runs that overlap in one process would each start a runtime, and free their parsers in the other's memory.
+await Parser.init();
 
 export const SAFE = "export function run(input) {\n  return JSON.parse(input);\n}\n";
 export const UNSAFE = "export function run(input) {\n  return eval(input);\n}\n";
@@ -65,6 +71,8 @@ interface Setup extends GitHubServerOptions {
   start?: Start;
   /** Makes the author's clone the default workspace, which spares a run its fetches. */
   cloned?: boolean;
+  /** Keeps the pauses of a run in process at their length, for a race that one of them settles. */
+  patient?: boolean;
 }
 
 /** A repository on GitHub with one pull request from `feature`, and a way to run the Action on its events. */
@@ -75,8 +83,8 @@ export async function world({
   start = inProcess,
   ...rest
 }: Setup = {}) {
-  const repo = createRepo({ "run.js": SAFE, ...base });
-  repo.branch("feature").commit(head, "Evaluate the input");
+  if (!rest.patient) shortenPauses();
+  const repo = featureRepo({ "run.js": SAFE, ...base }, head, "Evaluate the input");
   const github = await startGitHubServer(repo, rest);
   const pull = github.openPull("feature", fields);
 

@@ -6,53 +6,31 @@
  *   FAULTS=TEXT     those whose name holds this text, as a failure prints it
  */
 import { createHash } from "node:crypto";
-import { syncBuiltinESMExports } from "node:module";
-import timers from "node:timers/promises";
 import pLimit from "p-limit";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { realPause } from "../action/pauses.js";
 import { SCENARIOS } from "./scenarios.js";
 import { nameOf, type Strike, strikesAt } from "./strikes.js";
 import { rehearse } from "./trial.js";
 
 const { FAULTS: chosen, FAULTS_SEED: seed = "1" } = process.env;
-const SAMPLE = 3;
 const AT_ONCE = 8;
 /** The runs have no `timeout` of their own, so each must end by itself. */
 const HANG_MS = 100_000;
 
-// The pauses between tries run fifty times as fast. Time limits are other timers, and keep their length.
-const pause = timers.setTimeout;
-beforeAll(() => {
-  timers.setTimeout = (ms = 0, value, options) => pause(ms / 50, value, options);
-  syncBuiltinESMExports();
-});
-afterAll(() => {
-  timers.setTimeout = pause;
-  syncBuiltinESMExports();
-});
-
-/** One from each group in turn, so that a small sample isn't all reads that recover at the second try. */
+/** One more fault beside the worst. Reads that recover at the second try are most of them, and tell least. */
 function sample(strikes: Strike[], salt: string): Strike[] {
   const rank = (strike: Strike) =>
     createHash("sha256")
       .update(`${seed} ${salt} ${nameOf(strike)}`)
       .digest("hex");
-  const seen = new Map<string, number>();
-  return strikes
-    .toSorted((a, b) => rank(a).localeCompare(rank(b)))
-    .map((strike) => {
-      const group = `${strike.service} ${strike.write} ${strike.span === "passing"}`;
-      seen.set(group, (seen.get(group) ?? 0) + 1);
-      return { strike, turn: seen.get(group) ?? 0 };
-    })
-    .sort((a, b) => a.turn - b.turn)
-    .slice(0, SAMPLE)
-    .map(({ strike }) => strike);
+  const telling = strikes.filter(({ write, span }) => write || span !== "passing");
+  return telling.toSorted((a, b) => rank(a).localeCompare(rank(b))).slice(0, 1);
 }
 
 async function orHung(work: Promise<string[]>): Promise<string[]> {
   const done = new AbortController();
-  const hung = pause(HANG_MS, ["it hung"], { signal: done.signal });
+  const hung = realPause(HANG_MS, ["it hung"], { signal: done.signal });
   return Promise.race([work.catch((error) => [String(error)]), hung]).finally(() => done.abort());
 }
 
@@ -60,7 +38,7 @@ test.for(Object.keys(SCENARIOS))(
   "%s never passes, posts twice or hangs, whichever call fails",
   { timeout: chosen ? 0 : 3 * HANG_MS },
   async (name, { annotate }) => {
-    const { calls, attempt } = await rehearse(SCENARIOS[name]);
+    const { calls, attempt } = await rehearse(SCENARIOS[name], Boolean(chosen));
     const all = calls.flatMap(strikesAt);
     const worst = all.filter((each) => SCENARIOS[name].worst.includes(nameOf(each)));
     expect(worst.map(nameOf).sort()).toEqual(SCENARIOS[name].worst.toSorted());

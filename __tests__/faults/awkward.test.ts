@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { P0, raising, SAFE, UNSAFE, world } from "../action/world.js";
+import { clonedWorld, P0, raising, SAFE, UNSAFE } from "../action/world.js";
 import { type Bug, CLUTTER, edit, SHOP, SOURCE, scriptFor } from "../fix/shop.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { findings, httpError, type Recorded, verifyAll } from "../support/messages-script.js";
@@ -11,7 +11,9 @@ const reportOf = ({ outputs }: { outputs: Record<string, string> }) =>
 
 test("when a third of the files fail, the job is red and names them", async () => {
   const folders = ["cart", "stock", "till"];
-  const w = await world({ head: Object.fromEntries(folders.map((name) => [`${name}/a.js`, filler(name, 2500)])) });
+  const w = await clonedWorld({
+    head: Object.fromEntries(folders.map((name) => [`${name}/a.js`, filler(name, 2500)])),
+  });
   const lane = ({ text }: Recorded) => (text.includes("const stock0 ") ? httpError(400) : findings());
   const run = await w.run(w.pullEvent(), { script: { "lane:": lane }, inputs: { "max-cost": "50" } });
   expect([run.code, run.verdict]).toEqual([1, "incomplete"]);
@@ -20,7 +22,7 @@ test("when a third of the files fail, the job is red and names them", async () =
 });
 
 test("a retired verify-model is a gap, and no other model takes its place", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   const script = { ...raising(P0), "verify:": httpError(404, { message: "model: claude-opus-1" }) };
   const run = await w.run(w.pullEvent(), { script, inputs: { "verify-model": "claude-opus-1" } });
   expect([run.code, run.verdict]).toEqual([1, "incomplete"]);
@@ -30,7 +32,7 @@ test("a retired verify-model is a gap, and no other model takes its place", asyn
 
 test("a commit that is amended without a new date, and only in its indentation, is reviewed again", async () => {
   const guarded = "def pay(user):\n    if user.ok:\n        log(user)\n        charge(user)\n";
-  const w = await world({ head: { "pay.py": guarded } });
+  const w = await clonedWorld({ head: { "pay.py": guarded } });
   expect((await w.run(w.pullEvent())).verdict).toBe("pass");
 
   const dates = () => w.repo.git("log", "-1", "--format=%at %ct");
@@ -44,9 +46,9 @@ test("a commit that is amended without a new date, and only in its indentation, 
 
 test("all of 320 files are read, and the last one gets its comment", async () => {
   const small = Array.from({ length: 319 }, (_, index) => [`lib/f${index}.js`, `export const f${index} = 1;\n`]);
-  const w = await world({ head: { ...Object.fromEntries(small), "run.js": UNSAFE } });
+  const w = await clonedWorld({ head: { ...Object.fromEntries(small), "run.js": UNSAFE } });
   const lane = ({ text }: Recorded) => (text.includes("eval(input)") ? findings(P0) : findings());
-  const run = await w.run(w.pullEvent(), { script: { ...verifyAll, "lane:security": lane }, cwd: w.repo.root });
+  const run = await w.run(w.pullEvent(), { script: { ...verifyAll, "lane:security": lane } });
   const read = run.model.requestsFor("lane:security").flatMap(({ text }) => text.match(/const f\d+ = 1/g) ?? []);
   expect(new Set(read).size).toBe(319);
   expect([run.verdict, w.pull.threads.map(({ path }) => path)]).toEqual(["blocked", ["run.js"]]);
@@ -63,7 +65,7 @@ test("odd names, endings and encodings get their comment on the right line", asy
   };
   const names = ["menu", "unended", "crlf", "latin", "breaks"];
   const claims = Object.keys(head).map((path, index) => claim(path, 3, `eval(${names[index]});`));
-  const w = await world({ head });
+  const w = await clonedWorld({ head });
   const run = await w.run(w.pullEvent(), { script: raising(...claims) });
   expect(run.outputs.blocking).toBe("5");
   const wanted = Object.keys(head).map((path) => `${path}:3`);
@@ -73,7 +75,7 @@ test("odd names, endings and encodings get their comment on the right line", asy
 
 test("a blocker outside the diff is in the summary and gates, and costs no other finding its comment", async () => {
   const caller = "run(request.body);\n";
-  const w = await world({ base: { "main.js": caller } });
+  const w = await clonedWorld({ base: { "main.js": caller } });
   const evidence = [{ path: "main.js", line: 1, quote: caller.trim() }, ...P0.evidence];
   const outside = claim("main.js", 1, caller.trim(), { category: "access", evidence });
   const run = await w.run(w.pullEvent(), { script: raising(outside, { ...P0, priority: "P2" }) });
@@ -83,7 +85,7 @@ test("a blocker outside the diff is in the summary and gates, and costs no other
 });
 
 test("a finding that is reworded and moved on each push keeps its one thread", async () => {
-  const w = await world();
+  const w = await clonedWorld();
   await w.run(w.pullEvent(), { script: raising(P0) });
   for (const [index, title] of ["Code injection", "Input is executed"].entries()) {
     w.push({ "run.js": "// Formulas.\n".repeat(index + 1) + UNSAFE });
@@ -97,7 +99,7 @@ test.each([
   ["a pattern that would match nothing", 'ignore: "private/{a,b}.js"', "has braces"],
   ["a plausible key", "exclude: private/", "exclude"],
 ])("%s in the base's settings stops the job before any code is sent", async (_, settings, complaint) => {
-  const w = await world({ base: { ".github/review-loop.yml": `${settings}\n` }, head: { "private/a.js": SAFE } });
+  const w = await clonedWorld({ base: { ".github/review-loop.yml": `${settings}\n` }, head: { "private/a.js": SAFE } });
   const run = await w.run(w.pullEvent());
   expect([run.code, run.asked]).toEqual([1, []]);
   expect(run.stdout).toContain(complaint);
@@ -105,7 +107,7 @@ test.each([
 
 test("a fix that would touch a workflow is flagged, and the other fix is still pushed", async () => {
   const path = ".github/workflows/ci.yml";
-  const w = await world({ base: { [path]: "on: push\n" }, head: { [SOURCE]: SHOP } });
+  const w = await clonedWorld({ base: { [path]: "on: push\n" }, head: { [SOURCE]: SHOP } });
   const overreaching: Bug = {
     ...CLUTTER,
     title: "A constant has no name",
@@ -113,9 +115,8 @@ test("a fix that would touch a workflow is flagged, and the other fix is still p
     fix: [edit(SOURCE, "price / 3", "price / 3.0"), edit(path, "push", "pull_request")],
   };
   const inputs = { fix: "push", "test-command": "git --version", lanes: "correctness" };
-  const cwd = w.repo.root;
   const script = scriptFor(w.repo, [overreaching, CLUTTER]);
-  const run = await w.run(w.pullEvent(), { script, inputs, cwd, permissions: WRITE_ALL });
+  const run = await w.run(w.pullEvent(), { script, inputs, permissions: WRITE_ALL });
   expect(reportOf(run).fixes).toMatchObject({ applied: [{ commit: w.pull.headCommit }], flagged: [{}] });
   expect(w.github.state.bare.git("show", "--name-only", "--format=", "feature")).toBe(SOURCE);
 });

@@ -1,5 +1,5 @@
 import type { Event } from "../action/workflow.js";
-import { P0, type Run, raising, UNSAFE, type World, world } from "../action/world.js";
+import { clonedWorld, P0, type Run, raising, UNSAFE, type World } from "../action/world.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { verdict } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
@@ -19,7 +19,7 @@ const OTHER_P0 = claim("list.js", 2, "  return execSync('ls ' + folder);");
 const FINDS_P0 = { ...raising(P0), "verify:": verdict("verified", { priority: "P0", evidence: P0.evidence }) };
 
 export const stage = (): Promise<World> =>
-  world({
+  clonedWorld({
     base: { ".github/review-loop.yml": "submit-decision: true\n" },
     head: { "run.js": UNSAFE, "list.js": SHELL },
   });

@@ -1,5 +1,6 @@
 import { readMarker } from "../../src/core/markers.js";
 import type { World } from "../action/world.js";
+import { tempFolder } from "../support/repo.js";
 import { type Scenario, stage } from "./scenarios.js";
 import { type Call, intercept, type Strike } from "./strikes.js";
 
@@ -14,18 +15,26 @@ export interface Rehearsal {
   attempt(strike: Strike): Promise<string[]>;
 }
 
-/** Runs a scenario with no fault, to learn its calls and what it should leave on the pull request. */
-export async function rehearse(scenario: Scenario): Promise<Rehearsal> {
+/**
+ * Runs a scenario with no fault, to learn its calls and what it should leave on the pull request.
+ * Unless `thorough`, a scenario without a checkout goes without one only there and where the fault can reach git.
+ */
+export async function rehearse(scenario: Scenario, thorough: boolean): Promise<Rehearsal> {
   const first = await stage();
   const { event, ...options } = await scenario.prepare(first);
   const { bare, url, tokens, nextId, now, pulls, ...records } = first.github.state;
   const start = structuredClone({ pull: first.pull, records });
 
-  async function play(w: World, strike?: Strike) {
+  async function play(
+    w: World,
+    strike?: Strike,
+    fetching = thorough || strike?.kind === "git" || strike?.span === "outage",
+  ) {
     const { github, script, calls, struck } = intercept(options.script, strike);
     const env = { ...options.env, ...(strike?.fault.includes("stall") && IMPATIENT) };
     w.github.fault = github;
-    const ran = await w.run(event, { cwd: w.repo.root, ...options, env, script });
+    const cwd = fetching && "cwd" in options ? tempFolder() : w.repo.root;
+    const ran = await w.run(event, { ...options, cwd, env, script });
     await ran.model.close();
     // Thousands of runs would otherwise be kept in memory until the test ends.
     ran.model.reset();
@@ -33,7 +42,7 @@ export async function rehearse(scenario: Scenario): Promise<Rehearsal> {
     return { ran, calls, struck: struck(), wrongs: [...falsePasses(w, ran), ...duplicates(w, ran)] };
   }
 
-  const clean = await play(first);
+  const clean = await play(first, undefined, true);
   const wanted = pageOf(first);
   const again = await play(first);
   const wrongs = [...clean.wrongs, ...again.wrongs];

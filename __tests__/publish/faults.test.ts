@@ -40,8 +40,10 @@ async function stage(before: Said | undefined, now: Said, permissions: Permissio
 test.each(SCENARIOS)("%s ends the same whichever call fails once", async (_, before, now, permissions) => {
   const { wanted, calls, page, runWith, rewind } = await stage(before, now, permissions);
   for (const [failing, { write }] of calls.entries()) {
-    // Every read is retried by the same code, so the reads share the faults out among them.
-    for (const fault of write ? QUICK : [QUICK[failing % QUICK.length]]) {
+    // Every call that wasn't carried out is retried by the same code, so the calls share those faults out among them.
+    const share = QUICK[failing % QUICK.length];
+    const all = process.env.FAULTS === "all";
+    for (const fault of QUICK.filter((each) => each === share || (write && (all || each.startsWith("done-"))))) {
       rewind();
       const { warnings } = await runWith((call) => (call === failing ? fault : undefined));
       expect({ ...page(), warnings }, `${fault} at call ${failing}`).toEqual({ ...wanted, warnings: [] });

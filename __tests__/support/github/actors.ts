@@ -1,7 +1,7 @@
 import type { TestRepo } from "../repo.js";
 import { commentJson } from "./comments.js";
 import { pullJson } from "./pulls.js";
-import { followBranches, mergeCommit } from "./repository.js";
+import { followBranches, mergeCommit, receive } from "./repository.js";
 import {
   editComment,
   NAME,
@@ -38,7 +38,7 @@ export function createActors(state: State, repo: TestRepo) {
 
   /** Force-pushes every branch. Open pull requests follow theirs. */
   function push(from = repo): void {
-    bare.git("fetch", "--quiet", "--no-tags", from.root, "+refs/heads/*:refs/heads/*");
+    receive(bare, from, "refs/heads");
     followBranches(state);
   }
 
@@ -84,22 +84,22 @@ export function createActors(state: State, repo: TestRepo) {
       return pull;
     },
     retarget(pull: StoredPull, base: string): void {
-      Object.assign(pull, { base, baseCommit: bare.git("rev-parse", `refs/heads/${base}`) });
+      Object.assign(pull, { base, baseCommit: bare.looseRef(`refs/heads/${base}`) });
     },
     /** Gives the `merge_group` of the event. */
     enqueue(pull: StoredPull, options: { squash?: boolean; onto?: string } = {}) {
-      const base_sha = options.onto ?? bare.git("rev-parse", `refs/heads/${pull.base}`);
+      const base_sha = options.onto ?? bare.looseRef(`refs/heads/${pull.base}`);
       const head_sha = mergeCommit(state, pull, options);
       const head_ref = `refs/heads/gh-readonly-queue/${pull.base}/pr-${pull.number}-${base_sha}`;
-      bare.git("update-ref", head_ref, head_sha);
+      bare.write({ [head_ref]: `${head_sha}\n` });
       return { base_sha, base_ref: `refs/heads/${pull.base}`, head_sha, head_ref };
     },
     /** Gives the `push` event. `commit` is what the queue made, if it went through one. */
     merge(pull: StoredPull, options: { squash?: boolean; commit?: string } = {}) {
       const ref = `refs/heads/${pull.base}`;
-      const before = bare.git("rev-parse", ref);
+      const before = bare.looseRef(ref);
       const after = options.commit ?? mergeCommit(state, pull, options);
-      bare.git("update-ref", ref, after);
+      bare.write({ [ref]: `${after}\n` });
       Object.assign(pull, { state: "merged", mergeCommit: after });
       return { ref, before, after };
     },

@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { TestRepo, tempFolder } from "../repo.js";
+import { copyMissing, refsIn } from "./files.js";
 import type { State, StoredPull } from "./state.js";
 
 const CONFIG = `[uploadpack]
@@ -12,6 +13,7 @@ autogc = false
 [http]
 receivepack = true
 [core]
+bare = true
 fsync = none
 `;
 
@@ -27,27 +29,34 @@ done
 
 export function createBare(source: TestRepo): TestRepo {
   const bare = new TestRepo(tempFolder());
-  bare.git("clone", "--quiet", "--bare", "--template=", source.root, ".");
-  for (const line of bare.read("packed-refs").match(/^\w+ refs\/heads\/.+/gm) ?? []) {
-    const [id, ref] = line.split(" ");
-    bare.write({ [ref]: `${id}\n` });
-  }
-  writeFileSync(join(bare.root, "HEAD"), "ref: refs/heads/main\n");
-  appendFileSync(join(bare.root, "config"), CONFIG);
+  // The source's own configuration names its object format.
+  bare.write({ HEAD: "ref: refs/heads/main\n", config: source.read(".git/config") + CONFIG });
+  for (const folder of ["objects", "refs"]) mkdirSync(join(bare.root, folder));
+  receive(bare, source, "refs/heads", "refs/tags");
   mkdirSync(join(bare.root, "hooks"));
   writeFileSync(join(bare.root, "hooks", "pre-receive"), PRE_RECEIVE, { mode: 0o755 });
   return bare;
 }
 
-/** What git said about commits named by id, which never changes. */
+/** Takes all the objects of a full clone, and its refs in these folders. Every ref here is a loose one. */
+export function receive(bare: TestRepo, source: TestRepo, ...folders: string[]): void {
+  const gitDir = join(source.root, ".git");
+  copyMissing(gitDir, bare.root, "objects");
+  for (const folder of folders) {
+    for (const [ref, id] of Object.entries(refsIn(gitDir, folder))) bare.write({ [ref]: `${id}\n` });
+  }
+}
+
+/** What git said about commits named by id, which is the same in any repository that has them. */
 const answers = new Map<string, string>();
 
 /** Undefined where git fails. */
 export function tryGit({ bare }: State, ...args: string[]): string | undefined {
-  const key = [bare.root, ...args].join(" ");
+  const key = args.join(" ");
   try {
     const answer = answers.get(key) ?? bare.git(...args);
-    if (args.slice(1).every((arg) => /^-|^[0-9a-f]{40}/.test(arg))) answers.set(key, answer);
+    // Whether a commit exists does depend on the repository.
+    if (args[0] !== "rev-parse" && args.slice(1).every((arg) => /^-|^[0-9a-f]{40}/.test(arg))) answers.set(key, answer);
     return answer;
   } catch {
     return undefined;
@@ -56,21 +65,21 @@ export function tryGit({ bare }: State, ...args: string[]): string | undefined {
 
 export function commitOf(state: State, name: string): string | undefined {
   const tip = name.startsWith("refs/heads/") ? state.bare.looseRef(name) : undefined;
+  if (state.pulls.some((pull) => pull.headCommit === name || pull.baseCommit === name)) return name;
   return tip ?? tryGit(state, "rev-parse", "--verify", "--end-of-options", `${name}^{commit}`);
 }
 
 /** Moves each open pull request to its branch's tip. A fork's branch is then dropped, as it lives elsewhere. */
 export function followBranches(state: State): void {
-  const branches = state.bare.git("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
-  const tips = Object.fromEntries(branches.split("\n").map((line) => line.split(" ")));
+  const tips = refsIn(state.bare.root, "refs/heads");
   for (const pull of state.pulls.filter((pull) => pull.state === "open")) {
-    const tip = tips[pull.head];
-    if (tip && pull.fork) state.bare.git("update-ref", "-d", `refs/heads/${pull.head}`);
+    const tip = tips[`refs/heads/${pull.head}`];
+    if (tip && pull.fork) state.bare.remove(`refs/heads/${pull.head}`);
     if (!tip || tip === pull.headCommit) continue;
     if (pull.headCommit) pull.formerHeads.push(pull.headCommit);
     pull.headCommit = tip;
-    pull.baseCommit = tips[pull.base];
-    state.bare.git("update-ref", `refs/pull/${pull.number}/head`, tip);
+    pull.baseCommit = tips[`refs/heads/${pull.base}`];
+    state.bare.write({ [`refs/pull/${pull.number}/head`]: `${tip}\n` });
   }
 }
 
