@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { Parser } from "web-tree-sitter";
 import { createJob } from "../../src/action/job.js";
 import type { Runner } from "../../src/action/runner.js";
 import { readMarker, readReceipt } from "../../src/core/markers.js";
@@ -16,9 +15,6 @@ import { claim } from "../support/pipeline.js";
 import { type Files, gitEnv, tempFolder } from "../support/repo.js";
 import { shortenPauses } from "./pauses.js";
 import { type Event, starts, workflow } from "./workflow.js";
-
-// Runs that overlap in one process would each start a runtime, and free their parsers in the other's memory.
-await Parser.init();
 
 export const SAFE = "export function run(input) {\n  return JSON.parse(input);\n}\n";
 export const UNSAFE = "export function run(input) {\n  return eval(input);\n}\n";

@@ -15,14 +15,14 @@ const MAX_PROGRESS_REPORTS = 20_000;
 /** Syntax newer than a grammar costs a few lines. Past this share of a file, its tree says too little. */
 const MAX_ERROR_SHARE = 0.2;
 
+// A runtime has one memory for the whole process. A second start would replace it under the first one's parsers.
+const starts = new Map<string, Promise<void>>();
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+
 /** Loads nothing until the first parse, and then only the grammars that are asked for. */
 export function createParser(assetsDir: string): Parser {
-  let runtime: Promise<typeof TreeSitter> | undefined;
-  const parsers = new Map<string, Promise<TreeSitter.Parser>>();
-
   async function load(language: string): Promise<TreeSitter.Parser> {
-    runtime ??= loadRuntime(assetsDir);
-    const [{ Parser, Language }, wasm] = await Promise.all([runtime, readGrammar(assetsDir, language)]);
+    const [{ Parser, Language }, wasm] = await Promise.all([loadRuntime(assetsDir), readGrammar(assetsDir, language)]);
     return new Parser().setLanguage(await Language.load(wasm));
   }
 
@@ -30,8 +30,9 @@ export function createParser(assetsDir: string): Parser {
     async definitions(language: string, text: string): Promise<Definition[] | undefined> {
       const grammar = GRAMMARS[language];
       if (grammar === undefined) return undefined;
-      const loading = parsers.get(language) ?? load(language);
-      parsers.set(language, loading);
+      const key = join(assetsDir, language);
+      const loading = parsers.get(key) ?? load(language);
+      parsers.set(key, loading);
       let tree: TreeSitter.Tree | null = null;
       try {
         const parser = await loading;
@@ -60,7 +61,9 @@ async function loadRuntime(assetsDir: string): Promise<typeof TreeSitter> {
   const copy = join(assetsDir, "tree-sitter", "web-tree-sitter.mjs");
   const specifier = existsSync(copy) ? pathToFileURL(copy).href : "web-tree-sitter";
   const runtime: typeof TreeSitter = await import(/* webpackIgnore: true */ specifier);
-  await runtime.Parser.init();
+  const start = starts.get(specifier) ?? runtime.Parser.init();
+  starts.set(specifier, start);
+  await start;
   return runtime;
 }
 
