@@ -37,10 +37,17 @@ const sources = modules.flatMap((module) => module.resource ?? []);
 const missing = sources.filter((file) => file.includes("@@notfound")).map((file) => file.split("?")[1]);
 if (missing.some((specifier) => specifier.startsWith("."))) throw new Error(`Cannot resolve ${missing.join(", ")}`);
 
+// The help is made from the settings' schemas, and building those is most of the command's start-up.
+const { helpText } = await tsImport("../src/cli/help.ts", import.meta.url);
+const launcher = `#!/usr/bin/env node
+if (process.argv.slice(2).join() === "--help") console.log(${JSON.stringify(helpText().trimEnd())});
+else await (await import("./${SHARED}")).cli();
+`;
+
 const files = new Map([
   ["package.json", `${JSON.stringify({ name, version, license, type: "module" }, null, 2)}\n`],
   ["index.js", `import { action } from "./${SHARED}";\n\nawait action();\n`],
-  ["cli.js", `#!/usr/bin/env node\nimport { cli } from "./${SHARED}";\n\nawait cli();\n`],
+  ["cli.js", launcher],
   [SHARED, await minify(code)],
   ["tree-sitter/web-tree-sitter.mjs", await minify(readFileSync("node_modules/web-tree-sitter/web-tree-sitter.js"))],
   ["tree-sitter/web-tree-sitter.wasm", readFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm")],
