@@ -32,8 +32,8 @@ const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
   },
   async push() {
     const subject = generated(30);
-    const first = await measure(ours({ lanes }), subject, 0, 0);
-    const next = await measure(ours({ lanes, reuse: true }), pushUnrelated(subject, 30), 0, 0);
+    const [first] = await measure([ours({ lanes })], subject, 0, 0);
+    const [next] = await measure([ours({ lanes, reuse: true })], pushUnrelated(subject, 30), 0, 0);
     print("A generated change of 30 files and 3,000 lines, then a push to one file", {
       "first review": first,
       "after the push": next,
@@ -41,8 +41,8 @@ const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
     console.log(`The push bills ${Math.round((100 * next.billed) / first.billed)}% of the first review's input.`);
   },
   async scale() {
-    const small = await measure(ours({ lanes }), generated(75), 0, runs);
-    const large = await measure(ours({ lanes }), generated(750), 0, runs);
+    const [small] = await measure([ours({ lanes })], generated(75), 0, runs);
+    const [large] = await measure([ours({ lanes })], generated(750), 0, runs);
     print("Generated changes, one ten times the other", { "7,500 lines": small, "75,000 lines": large });
     console.log(`Ten times the change: ${ratios(large, small)}.`);
   },
@@ -66,8 +66,9 @@ const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
 
 async function compare(title: string, subject: Subject, delayMs: number, tools: Tool[]): Promise<void> {
   const rival = peer();
-  const rows: Record<string, Figures> = {};
-  for (const tool of rival ? [...tools, rival] : tools) rows[tool.name] = await measure(tool, subject, delayMs, runs);
+  const all = rival ? [...tools, rival] : tools;
+  const figures = await measure(all, subject, delayMs, runs);
+  const rows = Object.fromEntries(all.map(({ name }, index) => [name, figures[index]]));
   print(title, rows);
   if (rival) console.log(`Against the peer: ${ratios(rows[tools[0].name], rows[rival.name])}.`);
 }

@@ -24,12 +24,20 @@ export interface Figures {
   peakMB?: number;
 }
 
-/** The median time of `runs` runs, each on a cold cache. Memory is watched in one run before them, which it slows. */
-export async function measure(tool: Tool, subject: Subject, delayMs: number, runs: number): Promise<Figures> {
-  const watched = await runOnce(tool, subject, delayMs, true);
-  const times: number[] = [];
-  for (let run = 0; run < runs; run++) times.push((await runOnce(tool, subject, delayMs, false)).seconds);
-  return { ...watched, seconds: median(times) ?? watched.seconds };
+/**
+ * The median time of `runs` runs of each tool, on a cold cache. The tools take turns, so that a slow spell of the machine
+ * falls on all alike. Memory is watched in one run before them, which it slows.
+ */
+export async function measure(tools: Tool[], subject: Subject, delayMs: number, runs: number): Promise<Figures[]> {
+  const results = tools.map((): Figures[] => []);
+  for (let round = 0; round <= runs; round++) {
+    for (const [index, tool] of tools.entries())
+      results[index].push(await runOnce(tool, subject, delayMs, round === 0));
+  }
+  return results.map(([watched, ...timed]) => ({
+    ...watched,
+    seconds: median(timed.map(({ seconds }) => seconds)) ?? watched.seconds,
+  }));
 }
 
 export function median(values: number[]): number | undefined {
