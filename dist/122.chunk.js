@@ -23,5 +23,5 @@ Exit codes:
 `,O=["post","upload-sarif","submit-decision","fix","base","head"];async function j(x,h,f,D){const v=(0,a.yM)(x,c),{flags:P,operands:M}=v,o=n(t=>P.get(t)?.join(`
 `).trim()||void 0,"typed");if(o("help")==="true")return await f.out.write(y),m.d.pass;const[u,T]=M;if(u===void 0||T!==void 0)throw new r.yo("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");const i=(0,a.ny)(v,h),
 E=O.find(t=>i.values[t]&&i.values[t]!=="off");if(E)throw new r.yo(`--${E} doesn't apply to eval. Leave it out.`);const L=(0,a.og)("format",(0,l.Yq)(["text","json"]),o("format")??"text"),R={file:u,format:L,clones:o("clones")??".",only:(0,l.p_)(
-l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(277),e.e(508),e.e(309),e.e(544),e.e(80)]).then(e.bind(e,17697));return A(R,
+l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(277),e.e(347),e.e(309),e.e(544),e.e(80)]).then(e.bind(e,17697));return A(R,
 (0,p.f)(i,h,f,D))}n(j,"runEval")})};export{W as id,U as ids,B as modules};
