@@ -130,9 +130,20 @@ export function withAssignedFields(definitions: readonly Definition[], code: rea
   });
 }
 
+/** By line. Searching the list for each changed line would be quadratic in a long file of short definitions. */
+const holders = new WeakMap<readonly Definition[], Definition[]>();
+
 /** The innermost definition that holds a line. */
 export function enclosing(definitions: readonly Definition[], line: number): Definition | undefined {
-  return definitions.findLast((definition) => definition.line <= line && line <= definition.endLine);
+  let byLine = holders.get(definitions);
+  if (!byLine) {
+    byLine = [];
+    for (const definition of definitions) {
+      for (let at = definition.line; at <= definition.endLine; at++) byLine[at] = definition;
+    }
+    holders.set(definitions, byLine);
+  }
+  return byLine[line];
 }
 
 export function titleOf({ owner, name }: Definition): string {
