@@ -74,6 +74,14 @@ describe("the read-only tools", () => {
   });
 });
 
+it("finds a match behind hundreds in ignored files", async () => {
+  const crowd = Array.from({ length: 25 }, (_, index) => [`built/${index}.js`, "needle();\n".repeat(10)]);
+  const repo = changed(Object.fromEntries(crowd), { "src/a.js": "needle();\n" });
+  const script = { "lane:": [callTool("search", { pattern: "needle" }), findings()] };
+  const { requests } = await run(repo, { script, settings: { lanes: "security", ignore: "built/" } });
+  expect(requests.flatMap(({ results }) => results)).toMatchObject([{ text: "src/a.js:1|needle();" }]);
+});
+
 describe("the tool loop", () => {
   const settings = { lanes: "security" };
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Change, commitOf, type Side } from "../core/change.js";
 import { UserError } from "../core/errors.js";
 import { readCited } from "../core/evidence.js";
+import { isWithin } from "../core/paths.js";
 import { type Prompts, prompt } from "../core/prompts.js";
 import type { Commit, Repo } from "../core/repo.js";
 import { mask, REDACTED, type Secrets } from "../core/secrets.js";
@@ -69,15 +70,15 @@ async function search(library: Library, input: z.infer<typeof searchInput>): Pro
   const { change, repo, sources, prompts } = library;
   const path = tidy(input.path ?? "");
   const commit = commitOf(change, input.side);
-  const within = (file: string): boolean => file === path || file.startsWith(`${path}/`);
   // "Nothing found" in a mistyped folder would read as proof that the thing doesn't exist.
-  if (path && ![...(await repo.tree(commit)).keys()].some(within)) {
+  if (path && ![...(await repo.tree(commit)).keys()].some((file) => isWithin(file, path))) {
     throw new UserError(prompt(prompts, "replies#missing", { side: input.side }));
   }
   const matches = await repo.search(commit, {
     patterns: [input.pattern],
     syntax: input.regex ? "regex" : "fixed",
     paths: path ? [path] : undefined,
+    skip: sources.withholds,
     maxPerFile: path ? MAX_MATCHES : MATCHES_A_FILE,
     limit: MAX_MATCHES * 4,
   });

@@ -31,8 +31,8 @@ Flags:
 ${optionRows(OPTIONS).join("\n")}
 
 The settings in review-loop --help apply too. --max-cost covers the whole command, matching
-included, and --timeout each case. Finished cases are kept in --output-dir, so run the same
-command again to go on.
+included, and --timeout each model review and each matching. Finished cases are kept in
+--output-dir, so run the same command again to go on.
 
 Exit codes:
   0 every case was measured, 2 bad usage, settings or case file, 3 some case was not

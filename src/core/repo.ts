@@ -61,6 +61,8 @@ export interface Search {
   ignoreCase?: boolean;
   /** Files or folders to search, taken literally. */
   paths?: string[];
+  /** Files whose matches are dropped before they count towards `limit`. */
+  skip?: (path: string) => boolean;
   maxPerFile?: number;
   /** The search stops after this many matches. */
   limit: number;

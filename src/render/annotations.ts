@@ -29,9 +29,9 @@ export function annotations(review: Review, secrets: Secrets): Annotation[] {
     const message = [
       `${finding.title} (${place(finding)}${finding.side === "base" ? " before this change" : ""})`,
       finding.failurePath,
-      `Impact: ${finding.impact}`,
-      `Smallest correction: ${finding.correction}`,
-    ];
+      finding.impact && `Impact: ${finding.impact}`,
+      finding.correction && `Smallest correction: ${finding.correction}`,
+    ].filter(Boolean);
     return {
       level: blocking.has(finding.id) ? "error" : advice,
       title: `review-loop ${finding.priority} ${finding.category} (${finding.id})`,

@@ -103,6 +103,7 @@ describe("a privileged checkout", () => {
     ["P0", TARGET, [FORK, "uses: actions/github-script@v8\nwith:\n  script: require('./a.js')"]],
     ["P0", "workflow_run", [checkout(`ref: ${expand("github.event.workflow_run.head_sha")}`), BUILD]],
     ["P0", "issue_comment", ["run: gh pr checkout 1", BUILD]],
+    ["P2", "issue_comment", ["run: |\n  npm ci\n  gh pr checkout 1"]],
     ["P2", TARGET, [BUILD, FORK, "run: pip install ruff && git diff"]],
     ["P2", TARGET, [`${FORK}\n  path: theirs`, BUILD]],
     ["P2", TARGET, [FORK.replace("v4", "v7"), BUILD]],
@@ -125,6 +126,8 @@ describe("a privileged checkout", () => {
     ["P0", `if: ${expand("!contains(github.event.pull_request.labels.*.name, 'skip')")}`],
     ["P0", "if: github.event_name == 'push' || github.event.pull_request.draft == false"],
     ["P2", "if: github.event_name == 'push' || (github.event.label.name == 'safe' && (a || b))"],
+    ["P0", "if: github.event.pull_request.merged == false"],
+    ["P0", "if: github.event.pull_request.author_association == 'NONE'"],
     ["P0", "if: github.actor != 'dependabot[bot]'"],
   ])("%s behind %s", async ([priority, job]) => {
     expect(await prioritiesIn(workflow(TARGET, [FORK, BUILD], job))).toBe(priority);
@@ -153,6 +156,13 @@ describe("in a change", () => {
     const before = { [PATH]: workflow("issues", [echo(TITLE)]) };
     const after = { [PATH]: workflow("issues", [`run: say "${expand(TITLE)}"`, echo(TITLE)]) };
     expect((await check(after, { before })).found).toEqual([`P0 script-injection ${PATH}:6`]);
+  });
+
+  test("a guard added to an old step raises nothing", async () => {
+    const [before, after] = ["name: a", "environment: outsiders"].map((job) => ({
+      [PATH]: workflow("issues", [echo(TITLE)], job),
+    }));
+    expect((await check(after, { before })).found).toEqual([]);
   });
 
   test("a new trigger, a dropped guard or a move makes an old step unsafe", async () => {

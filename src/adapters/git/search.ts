@@ -26,6 +26,7 @@ export async function search(scratch: Scratch, commit: ObjectId, query: Search):
   const matches: Match[] = [];
   let inFile = 0;
   const consume = matchReader(commit, (match) => {
+    if (query.skip?.(match.path)) return true;
     inFile = match.path === matches.at(-1)?.path ? inFile + 1 : 1;
     if (inFile <= maxPerFile) matches.push(match);
     return matches.length < limit;

@@ -53,7 +53,7 @@ export async function findSymbol(
   )) {
     const lines =
       page.fullness() < DEFINITIONS_SHARE ? definitionLines(file, definition) : [titleLine(file, definition)];
-    page.add({ file, relation: "definition", name: titleOf(definition), lines });
+    if (!page.add({ file, relation: "definition", name: titleOf(definition), lines })) complete = false;
   }
   for (const [file, definitions] of outlines) {
     // Checked against the redacted text, so that a secret can't be confirmed by guessing it.

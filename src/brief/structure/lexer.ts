@@ -44,7 +44,9 @@ export function isCompound(name: string): boolean {
 export function codeOf(lines: readonly string[], dialect: Dialect): string[] {
   const comment = dialect.hashComments ? String.raw`(?<![$\w{])#[^\n]*` : String.raw`\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)`;
   const single = dialect.characterQuotes ? String.raw`'\\?[^\n]'` : String.raw`'''[^]*?'''|'(?:\\.|[^'\\\n])*'`;
-  const inert = new RegExp(String.raw`${comment}|"""[^]*?"""|"(?:\\.|[^"\\\n])*"|${single}|\`[^\`]*\``, "g");
+  // Go's raw strings have no escapes.
+  const template = dialect.family === "javascript" ? String.raw`\`(?:\\[^]|[^\`\\])*\`` : "`[^`]*`";
+  const inert = new RegExp(String.raw`${comment}|"""[^]*?"""|"(?:\\.|[^"\\\n])*"|${single}|${template}`, "g");
   return lines
     .map(clip)
     .join("\n")

@@ -69,7 +69,7 @@ function checkoutLine(step: Step, event: string): number | undefined {
 /** Code that is checked out into a folder of its own runs only in a step that names the folder. */
 function executionLine(steps: readonly Step[], folder = ""): number | undefined {
   const name = folder.replace(/^\.\/?|\/$/g, "");
-  for (const { uses, fields, inputs } of steps) {
+  for (const [index, { uses, fields, inputs }] of steps.entries()) {
     const run = fields.get("run");
     const script = inputs.get("script");
     const isThere = [uses, run?.value, script?.value, fields.get("working-directory")?.value].some((text) =>
@@ -79,7 +79,10 @@ function executionLine(steps: readonly Step[], folder = ""): number | undefined 
     if (uses.startsWith("./")) return fields.get("uses")?.lineOf();
     const loaded = script && LOADS.exec(script.value)?.[0];
     if (loaded) return script.lineOf(loaded);
-    const command = run?.value.split("\n").find((line) => EXECUTES.test(line));
+    const lines = run?.value.split("\n") ?? [];
+    // In the step that checks the code out, what comes before that runs the repository's own.
+    const start = index === 0 ? lines.findIndex((line) => SWITCHES.test(line)) : 0;
+    const command = lines.slice(start).find((line) => EXECUTES.test(line));
     if (run && command) return run.lineOf(command.trim());
   }
   return undefined;

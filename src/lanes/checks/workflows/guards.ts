@@ -14,10 +14,10 @@ export const PRIVILEGED: readonly string[] = [
 /** Conditions that a stranger can't meet, written without spaces. */
 const CONDITIONS = [
   // Who started the run.
-  /author_association|(?:actor|\.login)==|,github\.(?:actor|[\w.]{1,40}\.login)\)/,
+  /author_association(?!=='none')|(?:actor|\.login)==|,github\.(?:actor|[\w.]{1,40}\.login)\)/,
   /\.outputs\.[\w-]{0,40}(?:permission|allow|authori[sz]|member|trust|approv)/,
   // What a maintainer has done.
-  /github\.event\.(?:\w{1,20}\.)?(?:labels?|merged)\b/,
+  /github\.event\.(?:\w{1,20}\.)?(?:labels?|merged(?!==false|!=true))\b/,
   // Where the code is from.
   /head[._]repo[\w.]{1,30}==(?!true)|(?:==|!)github\.[\w.]{1,40}head[._]repo/,
   /\.event(?:=='(?!pull_request)|!='pull_request)/,
@@ -27,7 +27,7 @@ const CONDITIONS = [
 const OPT_OUT = /!contains\((?:[^()]|\([^()]{0,500}\)){0,200}\)/g;
 const PERMISSION_CHECK = /permission|membership|authori[sz]|ok-to-test/i;
 
-/** Only a maintainer sets a label or pushes to a named branch. */
+/** Only a maintainer sets a label. A fork can name its branch alike, but a filter most often follows a push-only run. */
 export function isGuardedTrigger(event: string, { fields }: Tree): boolean {
   const types = listOf(fields.get("types"));
   const isLabelled = types.length > 0 && types.every(({ value }) => value === "labeled");

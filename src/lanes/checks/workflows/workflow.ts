@@ -16,18 +16,19 @@ export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise
     notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);
   if (!alarms?.length) return [];
 
-  const old = new Map<string, number>();
-  const keyOf = ({ check, identity, priority }: Alarm): string => `${check} ${identity} ${priority}`;
   const before = file.base && WORKFLOW.test(file.base.path) ? alarmsIn(await file.baseText()) : [];
-  for (const key of before?.map(keyOf) ?? []) old.set(key, (old.get(key) ?? 0) + 1);
-  // Unchanged lines come first, so that they are the ones matched with the base's.
+  const old = new Set(before);
+  const isNew = (alarm: Alarm, fits: (was: Alarm) => boolean): boolean => {
+    for (const was of old) {
+      if (was.check === alarm.check && was.identity === alarm.identity && fits(was)) return !old.delete(was);
+    }
+    return true;
+  };
+  // Unchanged lines come first, so that they are the ones matched with the base's. What got safer is not new either.
   return alarms
     .sort((a, b) => Number(file.added.has(a.line)) - Number(file.added.has(b.line)))
-    .filter((alarm) => {
-      const left = old.get(keyOf(alarm)) ?? 0;
-      old.set(keyOf(alarm), left - 1);
-      return left <= 0;
-    })
+    .filter((alarm) => isNew(alarm, (was) => was.priority === alarm.priority))
+    .filter((alarm) => isNew(alarm, (was) => was.priority < alarm.priority))
     .map((alarm) => {
       // An inline comment needs a line of the diff.
       const lines = [alarm.line, ...(alarm.see ?? [])];
