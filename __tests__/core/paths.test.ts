@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { isWithin, languageOf, matcher, roleOfPath } from "../../src/core/paths.js";
+import { languageOf } from "../../src/core/languages.js";
+import { isWithin, matcher, roleOfPath } from "../../src/core/paths.js";
 
 it.each(
   Object.entries({

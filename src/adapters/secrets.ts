@@ -4,7 +4,7 @@ import type { SecretHit, Secrets } from "../core/secrets.js";
 import { findCloudKeys } from "./secrets/cloud-keys.js";
 import type { Detection } from "./secrets/detection.js";
 import { findPrivateKeys } from "./secrets/private-keys.js";
-import { createRedactor } from "./secrets/redactor.js";
+import { createRedactor, WINDOW } from "./secrets/redactor.js";
 import { runSecretlint } from "./secrets/secretlint.js";
 
 export function createSecrets(): Secrets {
@@ -34,7 +34,7 @@ export function createSecrets(): Secrets {
 
 function encodingsOf(value: string): string[] {
   // The encodings of a value too short to redact could be long enough, and would then blank innocent text.
-  if (value.length < 8) return [];
+  if (value.length < WINDOW) return [];
   const bytes = Buffer.from(value);
   const encoded = (["base64", "base64url"] as const).flatMap((encoding) => [
     bytes.toString(encoding),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Change, commitOf, type Side } from "../core/change.js";
 import { UserError } from "../core/errors.js";
 import { readCited } from "../core/evidence.js";
+import { sideSchema } from "../core/finding.js";
 import { isWithin } from "../core/paths.js";
 import { type Prompts, prompt } from "../core/prompts.js";
 import type { Commit, Repo } from "../core/repo.js";
@@ -24,7 +25,6 @@ const MAX_MATCHES = 50;
 const MATCHES_A_FILE = 10;
 const MAX_ENTRIES = 200;
 
-export const sideSchema = z.enum(["head", "base"]).default("head");
 const range = { startLine: z.int().optional(), endLine: z.int().optional() };
 const readInput = z.object({ path: z.string(), side: sideSchema, ...range });
 const searchInput = z.object({

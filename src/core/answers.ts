@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { claimSchema, evidenceSchema, PRIORITIES } from "./finding.js";
 
-const sentences = z.array(z.string()).default([]);
+export const sentences = z.array(z.string()).default([]);
 
 // `findings` has no default: a missing list must never read as "nothing found".
 export const findingsSchema = z.object({ findings: z.array(claimSchema), missingTests: sentences });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sentences } from "./answers.js";
 import type { ObjectId } from "./repo.js";
 
 /** Code outside the diff that the change depends on, or that depends on the change. */
@@ -15,8 +16,6 @@ export interface Structure {
   text: string;
   excerpts: Excerpt[];
 }
-
-const sentences = z.array(z.string()).default([]);
 
 export const briefSchema = z.object({
   intent: z.string(),

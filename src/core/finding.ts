@@ -32,14 +32,14 @@ export const FOUR_RS = {
   quality: "Readability",
 } as const satisfies Record<Category, string>;
 
-const side = z.enum(["head", "base"]).default("head");
+export const sideSchema = z.enum(["head", "base"]).default("head");
 
-export const evidenceSchema = z.object({ path: z.string().min(1), side, line: z.int(), quote: z.string() });
+export const evidenceSchema = z.object({ path: z.string().min(1), side: sideSchema, line: z.int(), quote: z.string() });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 export const claimSchema = z.object({
   path: z.string().min(1),
-  side,
+  side: sideSchema,
   line: z.int(),
   endLine: z.int().optional(),
   priority: z.enum(PRIORITIES),

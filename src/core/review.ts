@@ -2,6 +2,7 @@ import type { StepUsage } from "./caller.js";
 import type { Change } from "./change.js";
 import { atLeast, blocks, bySeverity, type Finding, isVerified, type Priority, type Verified } from "./finding.js";
 import type { Fixes } from "./fixes.js";
+import type { Decision } from "./github.js";
 import type { ObjectId } from "./repo.js";
 import type { Settings } from "./settings.js";
 
@@ -52,7 +53,7 @@ export interface Ruling {
   verdict: Verdict;
   /** One or two sentences: why, and for `incomplete` the remedy. */
   reason: string;
-  decision: "approve" | "comment" | "request-changes";
+  decision: Decision;
 }
 
 export interface Review extends Ruling {

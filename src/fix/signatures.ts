@@ -1,7 +1,7 @@
 import { type Dialect, dialectOf } from "../brief/structure/languages.js";
 import { outlineByText } from "../brief/structure/outline.js";
+import { languageOf } from "../core/languages.js";
 import type { Definition, Parser } from "../core/parser.js";
-import { languageOf } from "../core/paths.js";
 import { splitLines } from "../core/text.js";
 
 /** `export { a, b as c }` and `module.exports = { a, b }`. */

@@ -1,5 +1,5 @@
 import type { Claim, Finding } from "../core/finding.js";
-import { languageOf } from "../core/paths.js";
+import { languageOf } from "../core/languages.js";
 import type { Sanitiser } from "../core/sanitise.js";
 import { paragraphs } from "./markdown.js";
 import { place } from "./wording.js";

@@ -1,6 +1,7 @@
 import type { Role } from "../core/change.js";
 import { UserError } from "../core/errors.js";
-import { isTestPath, languageOf, roleOfPath } from "../core/paths.js";
+import { languageOf } from "../core/languages.js";
+import { isTestPath, roleOfPath } from "../core/paths.js";
 import type { Repo, TreeEntry } from "../core/repo.js";
 import { decodeText, isUtf8 } from "../core/text.js";
 import { type Declared, isLfsPointer, saysGenerated } from "./markers.js";

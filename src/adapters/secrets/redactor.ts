@@ -19,7 +19,7 @@ interface Margins {
 }
 
 /** The hash covers this many characters. Anything shorter is no credential, and occurs in innocent text. */
-const WINDOW = 8;
+export const WINDOW = 8;
 const SLOT_BITS = 20;
 /** A longer secret is remembered in pieces, which bounds the work at each place in a text. */
 const MAX_LENGTH = 128;

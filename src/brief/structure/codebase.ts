@@ -1,16 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { type Change, commitOf, type Side } from "../../core/change.js";
+import { languageOf } from "../../core/languages.js";
 import type { Definition } from "../../core/parser.js";
-import { languageOf } from "../../core/paths.js";
 import type { Match, Search } from "../../core/repo.js";
 import type { Source, Sources } from "../../core/sources.js";
 import type { StructureContext } from "./context.js";
 import { type Import, importsIn } from "./imports.js";
 import { type Dialect, dialectOf, relevanceOf } from "./languages.js";
 import { codeOf, hasWord } from "./lexer.js";
+import { remember } from "./maps.js";
 import { indexModules, type Modules } from "./modules.js";
 import { outlineByText, withAssignedFields } from "./outline.js";
-import { remember } from "./ranking.js";
 
 /** A larger file is data, or the output of a tool. */
 const MAX_FILE_CHARS = 1_000_000;

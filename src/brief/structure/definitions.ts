@@ -5,10 +5,11 @@ import { originalOf } from "./aliases.js";
 import { bindingOf, importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { definitionLines, type Lead, titleLine } from "./lead.js";
+import { append, groupBy, remember } from "./maps.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
 import { declarationOn, fieldAssignedOn } from "./outline.js";
-import { append, best, groupBy, remember, Tally } from "./ranking.js";
+import { best, Tally } from "./ranking.js";
 import { type Use, usesOn } from "./uses.js";
 
 const MAX_USES = 600;

@@ -9,9 +9,10 @@ import { kinshipOf } from "./kinship.js";
 import { familyOf } from "./languages.js";
 import { definitionLines, type Lead, span, titleLine, useLines } from "./lead.js";
 import { isCompound, referencesTo } from "./lexer.js";
+import { groupBy, remember } from "./maps.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { moduleNameOf, nearness, packageOf } from "./modules.js";
-import { best, groupBy, remember, Tally } from "./ranking.js";
+import { best, Tally } from "./ranking.js";
 
 import { isTestOf } from "./test-files.js";
 

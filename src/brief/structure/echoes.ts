@@ -5,9 +5,10 @@ import { type Codebase, isImportLine } from "./codebase.js";
 import { dialectOf } from "./languages.js";
 import { type Lead, span, useLines } from "./lead.js";
 import { hasWord, isCompound } from "./lexer.js";
+import { groupBy } from "./maps.js";
 import type { Mentions } from "./mentions.js";
 import { nearness } from "./modules.js";
-import { best, groupBy, Tally } from "./ranking.js";
+import { best, Tally } from "./ranking.js";
 
 /** Text that ties files together without any declaration: a setting, a route, a file's name, a rarely used call. */
 export interface Echo {

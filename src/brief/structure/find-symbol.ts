@@ -6,11 +6,12 @@ import type { StructureContext } from "./context.js";
 import { mayDeclare } from "./definitions.js";
 import { definitionLines, titleLine, useLines } from "./lead.js";
 import { hasWord, wordsOf } from "./lexer.js";
+import { groupBy } from "./maps.js";
 import { findMentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
 import { titleOf } from "./outline.js";
 import { Page } from "./page.js";
-import { best, groupBy } from "./ranking.js";
+import { best } from "./ranking.js";
 
 const MAX = { nameChars: 200, bytes: 10_000, declaringFiles: 10, usingFiles: 20, usesAFile: 4 };
 /** The share of the answer that definitions may take from uses. */

@@ -2,7 +2,7 @@ import { clip, pathLabel } from "../../agent/quoting.js";
 import { type Prompts, prompt } from "../../core/prompts.js";
 import type { CodeFile } from "./codebase.js";
 import type { Lead } from "./lead.js";
-import { remember } from "./ranking.js";
+import { remember } from "./maps.js";
 
 const MAX_LINE_CHARS = 200;
 

@@ -1,3 +1,5 @@
+import { append } from "./maps.js";
+
 /** The `count` best, best first. Equals keep their order, so the same input gives the same output. */
 export function best<T>(items: Iterable<T>, count: number, scoreOf: (item: T) => number): T[] {
   return Array.from(items, (item) => ({ item, score: scoreOf(item) }))
@@ -22,26 +24,4 @@ export class Tally<K> {
 
 export function combined(scores: readonly number[]): number {
   return scores.toSorted((a, b) => b - a).reduce((sum, score, rank) => sum + score * 0.25 ** rank, 0);
-}
-
-export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  remember(groups, key, () => []).push(value);
-}
-
-export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return groups;
-}
-
-export function remember<K, V>(
-  memo: { get(key: K): V | undefined; set(key: K, value: V): void },
-  key: K,
-  make: () => V,
-): V {
-  const known = memo.get(key);
-  if (known !== undefined) return known;
-  const value = make();
-  memo.set(key, value);
-  return value;
 }

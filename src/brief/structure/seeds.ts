@@ -7,8 +7,9 @@ import type { Echo } from "./echoes.js";
 import type { Module } from "./importers.js";
 import { type Lead, linesNear, span } from "./lead.js";
 import { hasWord, isKeyword } from "./lexer.js";
+import { groupBy } from "./maps.js";
 import { enclosing, isConstructor } from "./outline.js";
-import { best, groupBy } from "./ranking.js";
+import { best } from "./ranking.js";
 import type { Edit, Touched } from "./symbols.js";
 import { keysOf, replacedLinesOf, type Use, usesOf } from "./uses.js";
 

@@ -1,6 +1,7 @@
 import type { Lead } from "./lead.js";
+import { groupBy } from "./maps.js";
 import type { Page } from "./page.js";
-import { best, combined, groupBy } from "./ranking.js";
+import { best, combined } from "./ranking.js";
 
 /** Every token is billed, so the score that an excerpt needs rises from `floor` by `rise` as the budget fills. */
 const BAR = { floor: 0.15, rise: 0.3 };

@@ -2,7 +2,8 @@ import { REDACTED } from "../../core/secrets.js";
 import { type CodeFile, isImportLine } from "./codebase.js";
 import { linesNear, span, titleLine } from "./lead.js";
 import { keysOn, type Reference, referencesOn } from "./lexer.js";
-import { combined, remember } from "./ranking.js";
+import { remember } from "./maps.js";
+import { combined } from "./ranking.js";
 import type { Edit } from "./symbols.js";
 
 /** A name that changed code relies on. */
