@@ -1,4 +1,4 @@
-var I=Object.defineProperty;var n=(d,s)=>I(d,"name",{value:s,configurable:!0});const W=122,U=[122],B={37122:((d,s,e)=>{e.r(s),e.d(s,{runEval:n(()=>j,"runEval")});var r=e(74296),l=e(14101),m=e(47632),a=e(95377),g=e(87911),p=e(12594);const c={clones:{value:"FOLDER",help:"Where the cases' repositories are. Default: the c\
+var I=Object.defineProperty;var n=(d,s)=>I(d,"name",{value:s,configurable:!0});const W=122,U=[122],w={37122:((d,s,e)=>{e.r(s),e.d(s,{runEval:n(()=>j,"runEval")});var r=e(74296),l=e(14101),E=e(47632),a=e(95377),g=e(87911),p=e(12594);const c={clones:{value:"FOLDER",help:"Where the cases' repositories are. Default: the c\
 urrent folder."},"context-only":{help:"Measure only whether the files in needs_context_from reach the lanes. Needs no model."},only:{value:"ID",repeats:!0,help:"Run only these cases."},"judge-model":{value:"TEXT",help:"The model that matche\
 s findings to labels. Default: verify-model."},fresh:{help:"Review every case again instead of resuming."},format:{value:"FORMAT",help:"What goes to stdout: text or json. Progress goes to stderr."},help:{help:"Print this help."}},y=`Scores \
 the reviewer on labelled changes. It posts nothing and writes into no clone.
@@ -15,13 +15,13 @@ ${(0,g.z)(c).join(`
 `)}
 
 The settings in review-loop --help apply too. --max-cost covers the whole command, matching
-included, and --timeout each case. Finished cases are kept in --output-dir, so run the same
-command again to go on.
+included, and --timeout each model review and each matching. Finished cases are kept in
+--output-dir, so run the same command again to go on.
 
 Exit codes:
   0 every case was measured, 2 bad usage, settings or case file, 3 some case was not
-`,O=["post","upload-sarif","submit-decision","fix","base","head"];async function j(x,h,f,D){const v=(0,a.yM)(x,c),{flags:P,operands:M}=v,o=n(t=>P.get(t)?.join(`
-`).trim()||void 0,"typed");if(o("help")==="true")return await f.out.write(y),m.d.pass;const[u,T]=M;if(u===void 0||T!==void 0)throw new r.yo("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");const i=(0,a.ny)(v,h),
-E=O.find(t=>i.values[t]&&i.values[t]!=="off");if(E)throw new r.yo(`--${E} doesn't apply to eval. Leave it out.`);const L=(0,a.og)("format",(0,l.Yq)(["text","json"]),o("format")??"text"),R={file:u,format:L,clones:o("clones")??".",only:(0,l.p_)(
-l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(277),e.e(347),e.e(309),e.e(544),e.e(80)]).then(e.bind(e,17697));return A(R,
-(0,p.f)(i,h,f,D))}n(j,"runEval")})};export{W as id,U as ids,B as modules};
+`,O=["post","upload-sarif","submit-decision","fix","base","head"];async function j(x,h,v,D){const f=(0,a.yM)(x,c),{flags:P,operands:M}=f,o=n(t=>P.get(t)?.join(`
+`).trim()||void 0,"typed");if(o("help")==="true")return await v.out.write(y),E.d.pass;const[u,T]=M;if(u===void 0||T!==void 0)throw new r.yo("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");const i=(0,a.ny)(f,h),
+m=O.find(t=>i.values[t]&&i.values[t]!=="off");if(m)throw new r.yo(`--${m} doesn't apply to eval. Leave it out.`);const L=(0,a.og)("format",(0,l.Yq)(["text","json"]),o("format")??"text"),R={file:u,format:L,clones:o("clones")??".",only:(0,l.p_)(
+l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(277),e.e(347),e.e(309),e.e(591),e.e(80)]).then(e.bind(e,17697));return A(R,
+(0,p.f)(i,h,v,D))}n(j,"runEval")})};export{W as id,U as ids,w as modules};

@@ -1,7 +1,7 @@
 var L=Object.defineProperty;var n=(D,g)=>L(D,"name",{value:g,configurable:!0});const C=581,I=[581],U={95581:((D,g,e)=>{e.a(D,async(f,v)=>{try{e.r(g);var m=e(85187),w=e(7633),u=e(47632),p=e(87911),O=e(95230),P=e(12594),y=e(71028),E=e(74296),o=e(61381);const{env:d}=process,a=(0,y.j)(d),r=(0,w.g)();async function t(s){if(s[0]===
 "eval")return(await e.e(122).then(e.bind(e,37122))).runEval(s.slice(1),d,a,r);const l=(0,O.r)(s,d);if(l.command==="help"||l.command==="version")return await a.out.write(l.command==="help"?(0,p.B)():`${m.rE}
-`),u.d.pass;const c=(0,P.f)(l.given,d,a,r);try{return l.command==="init"?await(await Promise.all([e.e(195),e.e(309),e.e(244)]).then(e.bind(e,15244))).init(c):l.command==="doctor"?await(await Promise.all([e.e(195),e.e(277),e.e(309),e.e(544),
-e.e(129)]).then(e.bind(e,27129))).doctor(c):await(await Promise.all([e.e(195),e.e(309),e.e(544),e.e(975),e.e(915)]).then(e.bind(e,97915))).runReview(l,c)}catch(R){if(!c.signal.aborted)throw R;return c.warn(c.signal.reason.message),u.d.incomplete}}
+`),u.d.pass;const c=(0,P.f)(l.given,d,a,r);try{return l.command==="init"?await(await Promise.all([e.e(195),e.e(309),e.e(244)]).then(e.bind(e,15244))).init(c):l.command==="doctor"?await(await Promise.all([e.e(195),e.e(277),e.e(309),e.e(591),
+e.e(129)]).then(e.bind(e,27129))).doctor(c):await(await Promise.all([e.e(195),e.e(309),e.e(591),e.e(975),e.e(915)]).then(e.bind(e,97915))).runReview(l,c)}catch(R){if(!c.signal.aborted)throw R;return c.warn(c.signal.reason.message),u.d.incomplete}}
 n(t,"run");async function i(s){const l=s instanceof E.yo,c=s instanceof Error?s.stack:s,R=l?s.message:`This is a fault in review-loop ${m.rE}. Please report it.
 ${c}`;return await a.err.write(`${(0,o.F)(r).plain(R)}
 `),l?u.d.usage:u.d.incomplete}n(i,"explain"),process.on("uncaughtException",async s=>process.exit(await i(s)));const h=await t(process.argv.slice(2)).catch(i);await a.err.write(""),process.exit(h),v()}catch(d){v(d)}},1)}),47632:((D,g,e)=>{e.
