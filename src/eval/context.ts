@@ -6,7 +6,7 @@ import type { Case, Defect, Place } from "./cases.js";
 import { linesShown, type Opening, openingsOf, type Way } from "./openings.js";
 import { type Share, shareOf, sum } from "./share.js";
 
-const LEAST_ALLOWANCE = 8000;
+export const LEAST_ALLOWANCE = 8000;
 
 interface Reach extends Place {
   /** True when every file that the defect needs is shown. */

@@ -4,6 +4,7 @@ import { createScreen, type Screen, type ScreenOptions } from "../render/screen.
 import { count, dollars, figure, place } from "../render/wording.js";
 import { SEVERITIES } from "./cases.js";
 import type { ContextScores } from "./context.js";
+import { LEAST_ALLOWANCE } from "./context.js";
 import type { ScoredCase, Scores } from "./score.js";
 import type { Share } from "./share.js";
 
@@ -108,6 +109,9 @@ function contextLines({ reached, withinAllowance, cases }: ContextScores, screen
       ["Changes within the token allowance", spell(withinAllowance)],
     ]),
     ...screen.list("Context outside the diff", files),
-    ...screen.list("Tokens added, of 8,000 or half the reviewable diff, whichever is more", tokens),
+    ...screen.list(
+      `Tokens added, of ${figure(LEAST_ALLOWANCE)} or half the reviewable diff, whichever is more`,
+      tokens,
+    ),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Definition } from "../../core/parser.js";
 import { isKeyword } from "./lexer.js";
+import { remember } from "./maps.js";
 
 type Declaration = Pick<Definition, "name" | "kind" | "owner">;
 
@@ -135,14 +136,13 @@ const holders = new WeakMap<readonly Definition[], Definition[]>();
 
 /** The innermost definition that holds a line. */
 export function enclosing(definitions: readonly Definition[], line: number): Definition | undefined {
-  let byLine = holders.get(definitions);
-  if (!byLine) {
-    byLine = [];
+  const byLine = remember(holders, definitions, () => {
+    const index: Definition[] = [];
     for (const definition of definitions) {
-      for (let at = definition.line; at <= definition.endLine; at++) byLine[at] = definition;
+      for (let at = definition.line; at <= definition.endLine; at++) index[at] = definition;
     }
-    holders.set(definitions, byLine);
-  }
+    return index;
+  });
   return byLine[line];
 }
 

@@ -102,11 +102,10 @@ function importsAmong({ modules }: Codebase, files: CodeFile[]): Tie[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
   return files
     .filter(({ dialect }) => dialect.family !== "go")
-    .flatMap(({ path, imports }) =>
-      imports
-        .flatMap(({ specifier }) => modules.resolve(path, specifier))
+    .flatMap((from) =>
+      [...modules.importedBy(from)]
         .flatMap((imported) => byPath.get(imported) ?? [])
-        .map((file): Tie => [file, path]),
+        .map((file): Tie => [file, from.path]),
     );
 }
 
