@@ -1,3 +1,4 @@
+import "./wiring/tuning.js";
 import * as core from "@actions/core";
 import { createJob } from "./action/job.js";
 import type { ExitCode } from "./action/report.js";

@@ -1,3 +1,4 @@
+import "./wiring/tuning.js";
 import { version } from "./adapters/assets.js";
 import { createSecrets } from "./adapters/secrets.js";
 import { EXIT, type ExitCode } from "./cli/exit.js";
