@@ -8,18 +8,17 @@ import { hunksOf, sectionsOf } from "./patch.js";
 import { failure } from "./process.js";
 import type { Scratch } from "./scratch.js";
 
-const TREES = ["diff-tree", "-r", "-z", "--ignore-submodules=none"];
+const DIFF = [
+  ...["diff-tree", "-r", "-z", "--raw", "--patch", "--full-index"],
+  ...["--find-renames", "-l2000", "--ignore-submodules=none"],
+];
 
 export async function readDiff(scratch: Scratch, base: ObjectId, head: ObjectId): Promise<FileDiff[]> {
-  const paths = fieldsOf(await scratch.git.bytes([...TREES, "--name-only", base, head, "--"])).length;
-  if (paths === 0) return [];
   const left = new Allowance();
-  left.take({ paths });
-
-  const args = [...TREES, "--raw", "--patch", "--full-index", "--find-renames", "-l2000", base, head, "--"];
-  const output = await readWithin(scratch, args, left);
+  const output = await readWithin(scratch, [...DIFF, base, head, "--"], left);
   const divide = output.indexOf("\0\0") + 1;
   const files = filesOf(fieldsOf(output.subarray(0, divide)), sectionsOf(output.subarray(divide + 1)));
+  left.take({ paths: files.length + files.filter(({ kind }) => kind === "renamed").length });
 
   const verdicts = await Promise.all(files.map((file) => judge(scratch, file)));
   const misread = files.filter((_, index) => verdicts[index] === "decode");
