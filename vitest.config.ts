@@ -4,11 +4,12 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["__tests__/**/*.test.ts"],
+    setupFiles: ["src/wiring/tuning.ts"],
     // Most tests wait on git or a runner, and loading the source again for each file would cost more than they do.
     isolate: false,
     maxWorkers: availableParallelism() + 1,
     // Background compiling never pays off here, and each start of git copies the page tables of all that malloc holds.
-    execArgv: ["--no-opt", "--liftoff-only", "--single-threaded-gc"],
+    execArgv: ["--no-opt", "--single-threaded-gc"],
     env: { MALLOC_ARENA_MAX: "1", MALLOC_TRIM_THRESHOLD_: "131072" },
     // The limits only catch a hang: speed is the benchmark's business.
     testTimeout: 120_000,

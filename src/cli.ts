@@ -6,7 +6,7 @@ import { helpText } from "./cli/help.js";
 import { readInvocation } from "./cli/invocation.js";
 import { openSession } from "./cli/session.js";
 import { openTerminal } from "./cli/terminal.js";
-import { UserError } from "./core/errors.js";
+import { explanationOf, UserError } from "./core/errors.js";
 import { createSanitiser } from "./core/sanitise.js";
 
 const { env } = process;
@@ -34,11 +34,8 @@ async function run(argv: string[]): Promise<ExitCode> {
 }
 
 async function explain(error: unknown): Promise<ExitCode> {
-  const isUsers = error instanceof UserError;
-  const trace = error instanceof Error ? error.stack : error;
-  const text = isUsers ? error.message : `This is a fault in review-loop ${version}. Please report it.\n${trace}`;
-  await terminal.err.write(`${createSanitiser(secrets).plain(text)}\n`);
-  return isUsers ? EXIT.usage : EXIT.incomplete;
+  await terminal.err.write(`${createSanitiser(secrets).plain(explanationOf(error, version))}\n`);
+  return error instanceof UserError ? EXIT.usage : EXIT.incomplete;
 }
 
 // Node's own handler would print past the sanitiser, and exit with the code that means "blocked".

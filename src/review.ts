@@ -1,21 +1,19 @@
 import type { Engine } from "./core/engine.js";
 import { messageOf } from "./core/errors.js";
 import { consolidate } from "./core/ledger.js";
-import type { Receipt } from "./core/receipt.js";
-import type { Review } from "./core/review.js";
 import { applyDismissals } from "./receipt/dismissals.js";
 import { markLate } from "./receipt/late.js";
 import { joinParts } from "./review/across.js";
-import { conclude } from "./review/conclude.js";
+import { conclude, type Reviewed } from "./review/conclude.js";
 import { type Job, prepareJob } from "./review/prepare.js";
 import type { ReviewRequest } from "./review/request.js";
 import { reviewParts } from "./review/schedule.js";
 import { awaitsVerifier, builtInFindings, carriedFindings, settle, stillQuoted } from "./review/standing.js";
 
-export type { ReviewRequest };
+export type { Reviewed, ReviewRequest };
 
 /** Reviews a change. A step that fails is part of the result; only a mistake in the set-up throws, before any spending. */
-export async function review(request: ReviewRequest, engine: Engine): Promise<{ review: Review; receipt: Receipt }> {
+export async function review(request: ReviewRequest, engine: Engine): Promise<Reviewed> {
   const prepared = await prepareJob(request, engine);
   const carried = await carriedFindings(prepared);
   const needsModel = prepared.parts.length > 0 || prepared.reuse.valid?.owesAcross || carried.some(awaitsVerifier);

@@ -40,12 +40,6 @@ it("waits for money that calls in flight hold", async () => {
   expect(sent).toMatchObject(Array(2).fill({ width: 1, request: { maxTokens: 32_000 } }));
 });
 
-it("never asks for more than 32,000 tokens", async () => {
-  const { caller, sent } = simulate();
-  await finish(caller.call(sampleRequest({ maxTokens: 128_000 }), { prefixKey: "", purpose: "review" }));
-  expect(sent[0].request.maxTokens).toBe(32_000);
-});
-
 it("buys a shorter answer with the last of the money, and blames the money if that is cut off", async () => {
   const { call, sent } = simulate((_, index) => (index ? { stop: "max_tokens" } : {}), { maxCost: 0.3 });
   expect(await finish(call("brief"))).toMatchObject({ ok: true });

@@ -40,7 +40,7 @@ async function openShop() {
       number: 1,
       state: "open",
       fork: false,
-      author: { login: "author", bot: false },
+      author: "author",
       head,
       ...options.pull,
     };
@@ -156,7 +156,7 @@ test("refuses to fix a fork's pull request, and still reviews", async () => {
 });
 
 test.each([
-  [/bot's/, { pull: { author: { login: "dependabot[bot]", bot: true } } }, {}],
+  [/bot's/, { pull: { author: "dependabot[bot]" } }, {}],
   [/pull_request_target/, { event: "pull_request_target" }, {}],
   [/issue_comment/, { event: "issue_comment" }, {}],
   [/coverage-only/, {}, { "merge-policy": "coverage-only" }],

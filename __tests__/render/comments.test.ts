@@ -65,7 +65,6 @@ test("a review's body gives the verdict, and why a decision became a comment", (
   const options = {
     comments: 2,
     refusal: "It is your own pull request.",
-    summaryUrl: "https://github.com/o/r/pull/7#c",
   };
   const body = reviewBody(review, secrets, { decision: "comment", ...options });
   expect(readMarker(body)).toEqual({ kind: "review", name: "api", head: HEAD, decision: "comment" });

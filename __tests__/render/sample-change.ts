@@ -1,4 +1,4 @@
-import { createTwoFilesPatch, structuredPatch } from "diff";
+import { createTwoFilesPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import type { Change, ChangedFile } from "../../src/core/change.js";
 import type { DiffLine, Repo } from "../../src/core/repo.js";
 import { sampleFile, sampleReview } from "../support/reviews.js";
@@ -6,6 +6,16 @@ import { sampleFile, sampleReview } from "../support/reviews.js";
 type Texts = { base?: string; head?: string; from?: string };
 
 const KINDS: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed", " ": "context" };
+
+function numbered({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[] {
+  let [base, head] = [oldStart, newStart];
+  return lines.flatMap((line) => {
+    const kind = KINDS[line.charAt(0)];
+    if (!kind) return [];
+    const numbers = { base: kind === "added" ? undefined : base++, head: kind === "removed" ? undefined : head++ };
+    return { kind, text: line.slice(1), ...numbers };
+  });
+}
 
 /** A change to these files, and a repository in which each blob's id is its text. */
 export function sampleChange(texts: Record<string, Texts>): { change: Change; repo: Repo } {
@@ -19,10 +29,7 @@ export function sampleChange(texts: Record<string, Texts>): { change: Change; re
       baseCount: hunk.oldLines,
       headStart: hunk.newStart - (hunk.newLines === 0 ? 1 : 0),
       headCount: hunk.newLines,
-      lines: hunk.lines.flatMap((line) => {
-        const kind = KINDS[line.charAt(0)];
-        return kind ? [{ kind, text: line.slice(1) }] : [];
-      }),
+      lines: numbered(hunk),
     }));
     const kind = head === undefined ? "deleted" : "modified";
     const patch = createTwoFilesPatch(...sides);

@@ -1,7 +1,8 @@
 import type { Remote } from "../adapters/git/environment.js";
 import { sameLogin } from "../core/github.js";
+import { withNotes } from "../core/review.js";
 import type { JobResult } from "../fix/job.js";
-import { type Host, type Hosted, withNotes } from "../hosting/host.js";
+import type { Host, Hosted } from "../hosting/host.js";
 import { review } from "../review.js";
 import type { ExitCode, Reporter } from "./report.js";
 

@@ -2,7 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { openCheckout } from "../adapters/git/checkout.js";
-import { createGitHub } from "../adapters/github/github.js";
+import { createGitHub, serverOf } from "../adapters/github/github.js";
 import { createSecrets } from "../adapters/secrets.js";
 import { recoverFix } from "../adapters/workspace/journal.js";
 import { UserError } from "../core/errors.js";
@@ -54,7 +54,7 @@ export function createJob(env: NodeJS.ProcessEnv, runner: Runner): Job {
 async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
   const { env, signal } = run;
   const inputs = run.given.values;
-  const { GITHUB_REPOSITORY: repository = "", GITHUB_SERVER_URL, GITHUB_WORKSPACE: workspace = "." } = env;
+  const { GITHUB_REPOSITORY: repository = "", GITHUB_WORKSPACE: workspace = "." } = env;
   // Only a job that was told not to post may lack a token: for any other, an empty one is refused.
   const token = inputs["github-token"] ?? (inputs.post === false ? undefined : "");
   const github = createGitHub({ token, repository, env });
@@ -68,7 +68,7 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
 
   // Git's processes work on while these load. Whoever needs one imports it again, and hears if that fails.
   preloadEngine(inputs).catch(() => undefined);
-  const remote = { url: `${(GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "")}/${repository}`, token };
+  const remote = { url: `${serverOf(env)}/${repository}`, token };
   const checkout = await openCheckout(workspace, { env, remote, signal });
   try {
     // A self-hosted runner keeps its checkout, with whatever a killed fix left in it.

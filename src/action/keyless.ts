@@ -3,7 +3,7 @@ import { ASK } from "../hosting/allowance.js";
 
 /** Why a job that GitHub keeps the repository's secrets from has no key, and the remedy. */
 export function ifKeyless({ fork, author }: Pull): string | undefined {
-  if (sameLogin(author.login, "dependabot[bot]")) {
+  if (sameLogin(author, "dependabot[bot]")) {
     return `No API key: Dependabot's jobs get only Dependabot secrets. Add ANTHROPIC_API_KEY under Settings > Secrets and variables > Dependabot. ${ASK} meanwhile.`;
   }
   return fork ? `No API key: a fork's job gets no secrets. ${ASK} in the pull request's conversation.` : undefined;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { version } from "../adapters/assets.js";
 import { totalUsage } from "../core/caller.js";
-import { messageOf, UserError } from "../core/errors.js";
+import { explanationOf, messageOf, UserError } from "../core/errors.js";
 import type { Repo } from "../core/repo.js";
 import { countsOf, type Review, succeeds } from "../core/review.js";
 import { createSanitiser } from "../core/sanitise.js";
@@ -77,10 +77,8 @@ export function createReporter(runner: Runner, log: Log, secrets: Secrets): Repo
     },
 
     async abandon(error) {
-      const trace = error instanceof Error ? error.stack : error;
-      const isUsers = error instanceof UserError;
-      const text = isUsers ? error.message : `This is a fault in review-loop ${version}. Please report it.\n${trace}`;
-      if (written && isUsers && succeeds(written)) {
+      const text = explanationOf(error, version);
+      if (written && error instanceof UserError && succeeds(written)) {
         log.warn(text);
         return 0;
       }

@@ -57,7 +57,7 @@ async function openPullEvent(host: Host, event: PullEvent, base: string | undefi
 
 async function occasionOf({ github }: Host, event: PullEvent, pull: Pull): Promise<Occasion> {
   if (!event.privileged || !pull.fork) return { kind: "event", ifKeyless: ifKeyless(pull) };
-  const people = [pull.author.login, event.pusher ?? pull.author.login];
+  const people = [pull.author, event.pusher ?? pull.author];
   const trusted = await hasAuthority(github.people, people).catch(() => false);
   return trusted ? { kind: "event" } : { kind: "outsider", at: event.at };
 }

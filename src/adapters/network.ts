@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { BlockList, isIP } from "node:net";
 import type { Dispatcher } from "undici";
 import { messageOf, UserError } from "../core/errors.js";
+import { remember } from "../core/maps.js";
 
 /** A `fetch` that follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, and trusts `NODE_EXTRA_CA_CERTS`. */
 export function createFetch(env: NodeJS.ProcessEnv): typeof fetch {
@@ -13,8 +14,7 @@ export function createFetch(env: NodeJS.ProcessEnv): typeof fetch {
     const proxy = proxyFor(url, env);
     if (!proxy && !(caFile && url.protocol === "https:")) return fetch(input, init);
 
-    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, caFile);
-    dispatchers.set(proxy, dispatcher);
+    const dispatcher = remember(dispatchers, proxy, () => createDispatcher(proxy, caFile));
     // Node's fetch and the undici package differ in version, so neither is handed the other's objects.
     const request = new Request(input, init);
     const undici = await import("undici");
@@ -41,6 +41,12 @@ export function timeLimitIn(env: NodeJS.ProcessEnv, name: string): number | unde
   const seconds = Number(env[name]);
   if (seconds > 0 && seconds <= MAX_SECONDS) return Math.ceil(seconds * 1000);
   throw new UserError(`${name} must be a number of seconds, above 0 and at most ${MAX_SECONDS}.`);
+}
+
+/** The wait that a `Retry-After` header asks for, in seconds or as a date. */
+export function retryAfterMs(header: string | null | undefined): number | undefined {
+  const wait = [Number.parseFloat(header ?? "") * 1000, Date.parse(header ?? "") - Date.now()].find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
 }
 
 /** Follows curl, as git does, so that one set of variables serves all of a run's traffic. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { digest } from "../core/digest.js";
+import { remember } from "../core/maps.js";
 import type { SecretHit, Secrets } from "../core/secrets.js";
 import { findCloudKeys } from "./secrets/cloud-keys.js";
 import type { Detection } from "./secrets/detection.js";
@@ -24,9 +25,7 @@ export function createSecrets(): Secrets {
     },
     scan(text: string, path: string): Promise<SecretHit[]> {
       const key = `${createHash("sha256").update(text).digest("base64")}${path}`;
-      const hits = scans.get(key) ?? scan(text, path);
-      scans.set(key, hits);
-      return hits;
+      return remember(scans, key, () => scan(text, path));
     },
     redact: redactor.redact,
   };

@@ -1,9 +1,10 @@
 import type { CallOptions, StepUsage } from "../core/caller.js";
-import type { Attempt, ModelRequest } from "../core/model.js";
+import { remember } from "../core/maps.js";
+import { type Attempt, type ModelRequest, NO_TOKENS } from "../core/model.js";
+import { count } from "../core/phrases.js";
 import { costOf, inputTokensOf, type Pricing } from "../core/pricing.js";
 
 const VERIFY_SHARE = 0.15;
-const MAX_TOKENS = 32_000;
 /** With less room than this a model seldom finishes thinking, and the money would buy nothing. */
 const MIN_TOKENS = 4_000;
 /** Sums of floats drift. Stopping this far short keeps the total under the ceiling in any order of adding. */
@@ -41,9 +42,7 @@ export function createBudget(maxCost: number, pricing: Pricing): Budget {
   }
 
   function charge({ step, part, model }: ModelRequest, attempt: Attempt, worstUsd: number): number {
-    const key = `${step} ${part}`;
-    const row = rows.get(key) ?? emptyRow(step, part);
-    rows.set(key, row);
+    const row = remember(rows, `${step} ${part}`, () => emptyRow(step, part));
     row.requests += 1;
     if (!attempt.ok && !attempt.fault.billable) return 0;
 
@@ -72,7 +71,7 @@ export function createBudget(maxCost: number, pricing: Pricing): Budget {
       // No cache hit is certain, so all input is held at its dearest rate.
       const inputUsd = (mostInput * Math.max(rates.input, rates.cacheWrite, rates.cacheRead)) / 1e6;
       const worstCase = (maxTokens: number): number => inputUsd + (maxTokens * rates.output) / 1e6;
-      const wanted = Math.min(request.maxTokens, MAX_TOKENS);
+      const wanted = request.maxTokens;
       const left = Math.max(0, available(purpose));
 
       let maxTokens = wanted;
@@ -101,16 +100,14 @@ export function createBudget(maxCost: number, pricing: Pricing): Budget {
       );
       const { attempts, usd } = unmetered;
       if (attempts === 0) return notes;
-      const requests = attempts === 1 ? "1 request" : `${attempts} requests`;
       return [
         ...notes,
-        `The cost includes $${usd.toFixed(2)}, the worst case, for ${requests} whose usage never arrived.`,
+        `The cost includes $${usd.toFixed(2)}, the worst case, for ${count(attempts, "request")} whose usage never arrived.`,
       ];
     },
   };
 }
 
 function emptyRow(step: string, part: number | undefined): StepUsage {
-  const tokens = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
-  return { step, ...(part !== undefined && { part }), requests: 0, ...tokens, costUsd: 0 };
+  return { step, ...(part !== undefined && { part }), requests: 0, ...NO_TOKENS, costUsd: 0 };
 }

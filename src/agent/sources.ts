@@ -1,4 +1,5 @@
 import { commitOf, type Frozen, type Side } from "../core/change.js";
+import { remember } from "../core/maps.js";
 import { isEnvFile, matcher } from "../core/paths.js";
 import type { Repo, TreeEntry } from "../core/repo.js";
 import { mask, type Secrets } from "../core/secrets.js";
@@ -27,9 +28,7 @@ export function createSources(
     if (!entry) return "missing";
     if (withholds(path)) return "withheld";
     if (!entry.mode.startsWith("100")) return "unreadable";
-    const loading = loaded.get(entry.blob) ?? load(entry);
-    loaded.set(entry.blob, loading);
-    const lines = await loading;
+    const lines = await remember(loaded, entry.blob, () => load(entry));
     return lines ? { path, blob: entry.blob, lines } : "unreadable";
   }
 

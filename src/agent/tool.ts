@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { remember } from "../core/maps.js";
 import type { ToolSpec } from "../core/model.js";
 import { type Prompts, prompt } from "../core/prompts.js";
 
@@ -27,16 +28,10 @@ export function readTool<T>(
   return { ...resultTool(prompts, name, schema), run: async (input) => run(schema.parse(input)) };
 }
 
-const specs = new WeakMap<ResultTool<unknown>, ToolSpec>();
+const jsonSchemas = new WeakMap<z.ZodType, Record<string, unknown>>();
 
-export function specOf(tool: ResultTool<unknown>): ToolSpec {
-  const spec = specs.get(tool) ?? {
-    name: tool.name,
-    description: tool.description,
-    inputSchema: jsonSchemaOf(tool.schema),
-  };
-  specs.set(tool, spec);
-  return spec;
+export function specOf({ name, description, schema }: ResultTool<unknown>): ToolSpec {
+  return { name, description, inputSchema: remember(jsonSchemas, schema, () => jsonSchemaOf(schema)) };
 }
 
 /** Bounds and defaults would be paid for in every request, and zod applies them to the answer anyway. */

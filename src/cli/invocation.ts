@@ -1,8 +1,9 @@
 import type { Scope } from "../core/checkout.js";
 import { UserError } from "../core/errors.js";
+import { either } from "../core/phrases.js";
 import type { SettingName } from "../core/settings.js";
 import { closest } from "../core/suggest.js";
-import { choice, either } from "../core/values.js";
+import { choice } from "../core/values.js";
 import type { Given } from "../settings/given.js";
 import { givenBy, parseFlag, splitWords, type Words } from "./flags.js";
 import { COMMANDS, type Command, FORMATS, OPTIONS, type Option, type OptionName } from "./options.js";

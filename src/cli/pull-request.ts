@@ -1,5 +1,5 @@
 import type { Remote } from "../adapters/git/environment.js";
-import { createGitHub } from "../adapters/github/github.js";
+import { createGitHub, serverOf } from "../adapters/github/github.js";
 import type { Checkout } from "../core/checkout.js";
 import { UserError } from "../core/errors.js";
 import type { Receipt } from "../core/receipt.js";
@@ -31,11 +31,12 @@ export async function locatePull(typed: string, session: Session): Promise<PullA
   if (token === undefined) {
     throw new UserError("--pr needs a token for GitHub. Set GITHUB_TOKEN, for example to what `gh auth token` prints.");
   }
-  const { GITHUB_REPOSITORY, GITHUB_SERVER_URL } = session.env;
+  const { GITHUB_REPOSITORY } = session.env;
   const number = /^#?(\d+)$/.exec(typed)?.[1];
-  const server = (GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "");
   const home = async (): Promise<string | undefined> =>
-    GITHUB_REPOSITORY ? `${server}/${GITHUB_REPOSITORY}` : inCheckout(session, (checkout) => checkout.originUrl());
+    GITHUB_REPOSITORY
+      ? `${serverOf(session.env)}/${GITHUB_REPOSITORY}`
+      : inCheckout(session, (checkout) => checkout.originUrl());
   const found = parseAddress(number === undefined ? typed : ((await home()) ?? ""));
   if (!found) {
     throw new UserError(

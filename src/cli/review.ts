@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Remote } from "../adapters/git/environment.js";
 import type { Checkout } from "../core/checkout.js";
+import { withNotes } from "../core/review.js";
 import { preloadEngine } from "../wiring/engine.js";
 import { openOutputDir } from "../wiring/output.js";
 import { inCheckout } from "./checkout.js";
@@ -26,7 +27,7 @@ export async function runReview(invocation: ReviewInvocation, session: Session):
       ? import("./fix.js").then(({ fixSubject }) => fixSubject(subject, invocation, checkout, session))
       : reviewSubject(subject);
     const [result, { report }] = await Promise.all([outcome, import("./report.js")]);
-    const review = { ...result.review, notes: [...new Set([...subject.notes, ...result.review.notes])] };
+    const review = withNotes(result.review, subject.notes);
     return report({ ...result, review }, { format, folder, engine: subject.engine }, session);
   };
   const running = inCheckout(session, work, remote);

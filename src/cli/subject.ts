@@ -1,8 +1,7 @@
 import type { Engine } from "../core/engine.js";
-import type { Receipt } from "../core/receipt.js";
 import type { Review } from "../core/review.js";
 import type { SummaryOptions } from "../render/page.js";
-import type { ReviewRequest } from "../review.js";
+import type { Reviewed, ReviewRequest } from "../review.js";
 
 /** Local work or a pull request, ready to be previewed, reviewed or fixed. Opening one spends and posts nothing. */
 export interface Subject {
@@ -14,7 +13,7 @@ export interface Subject {
    * Keeps the receipt and posts what was asked for. The result says what was really posted. `revised` is the review with
    * what other runs and people added to a pull request meanwhile.
    */
-  conclude(reviewed: { review: Review; receipt: Receipt }): Promise<SummaryOptions & { revised?: Review }>;
+  conclude(reviewed: Reviewed): Promise<SummaryOptions & { revised?: Review }>;
 }
 
 export interface Result {

@@ -1,4 +1,5 @@
 import { UserError } from "./errors.js";
+import { figure } from "./phrases.js";
 import { LIMITS } from "./repo.js";
 
 /** What is left of the limits on one diff. Text is counted before it is held, so a refusal comes before memory ends. */
@@ -24,15 +25,11 @@ export class Allowance {
 
   private excess(): string | undefined {
     if (this.paths > LIMITS.paths)
-      return `touches ${grouped(this.paths)} paths, and the limit is ${grouped(LIMITS.paths)}`;
+      return `touches ${figure(this.paths)} paths, and the limit is ${figure(LIMITS.paths)}`;
     if (this.bytes > LIMITS.diffBytes)
       return `has over ${LIMITS.diffBytes / 2 ** 20} MB to compare, which is the limit`;
     if (this.lines > LIMITS.diffLines)
-      return `has over ${grouped(LIMITS.diffLines)} lines to compare, which is the limit`;
+      return `has over ${figure(LIMITS.diffLines)} lines to compare, which is the limit`;
     return undefined;
   }
-}
-
-function grouped(number: number): string {
-  return number.toLocaleString("en-US");
 }

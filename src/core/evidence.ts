@@ -1,5 +1,6 @@
 import type { Change, Side } from "./change.js";
 import type { Claim, Evidence } from "./finding.js";
+import { remember } from "./maps.js";
 import type { Source, Sources } from "./sources.js";
 
 /** Where quotes are looked up. */
@@ -37,17 +38,13 @@ interface Index {
 const indexes = new WeakMap<readonly string[], Index>();
 
 function indexOf(lines: readonly string[]): Index {
-  const known = indexes.get(lines);
-  if (known) return known;
   const squeezed = lines.map(squeeze);
   let offset = 0;
   const ends = squeezed.map((text) => {
     offset += text.length;
     return offset;
   });
-  const index = { haystack: squeezed.join(""), ends };
-  indexes.set(lines, index);
-  return index;
+  return { haystack: squeezed.join(""), ends };
 }
 
 /** The occurrence of a quote that is nearest to a line. White space doesn't count; every other character does. */
@@ -55,7 +52,7 @@ export function locate(lines: readonly string[], quote: string, near: number): S
   const needle = squeeze(quote);
   // A lone bracket is in every file, and proves nothing.
   if (!/[\p{L}\p{N}]|.{3}/u.test(needle)) return undefined;
-  const { haystack, ends } = indexOf(lines);
+  const { haystack, ends } = remember(indexes, lines, () => indexOf(lines));
   const lineAt = (position: number, from: number): number => {
     let index = from - 1;
     while ((ends[index] ?? Number.POSITIVE_INFINITY) <= position) index++;

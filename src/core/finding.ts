@@ -7,6 +7,11 @@ export function atLeast(priority: Priority, floor: Priority): boolean {
   return PRIORITIES.indexOf(priority) <= PRIORITIES.indexOf(floor);
 }
 
+/** Gravest first. */
+export function byPriority(a: { priority: Priority }, b: { priority: Priority }): number {
+  return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
+}
+
 export const CATEGORIES = [
   "correctness",
   "security",
@@ -86,7 +91,7 @@ export function blocks(finding: Finding, failOn: Priority | "never"): boolean {
 /** Most severe first, then by place, so that the same findings always come in the same order. */
 export function bySeverity(a: Finding, b: Finding): number {
   const order = (x: string, y: string): number => Number(x > y) - Number(x < y);
-  return order(a.priority, b.priority) || order(a.path, b.path) || a.line - b.line || order(a.id, b.id);
+  return byPriority(a, b) || order(a.path, b.path) || a.line - b.line || order(a.id, b.id);
 }
 
 /** A maintainer's word that a finding is no defect. */

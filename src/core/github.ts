@@ -1,3 +1,4 @@
+import type { Side } from "./change.js";
 import { UserError } from "./errors.js";
 import type { ObjectId } from "./repo.js";
 
@@ -61,7 +62,8 @@ export interface Pull {
   draft: boolean;
   /** True also when the head's repository is gone. */
   fork: boolean;
-  author: { login: string; bot: boolean };
+  /** Their login. */
+  author: string;
   title: string;
   body: string;
   /** `commit` can lag the branch's tip and is not the merge base. */
@@ -143,7 +145,7 @@ export type Decision = "approve" | "comment" | "request-changes";
 
 export interface Anchor {
   path: string;
-  side: "head" | "base";
+  side: Side;
   line: number;
   endLine: number;
 }

@@ -1,5 +1,14 @@
 import { spanOf } from "./evidence.js";
-import { atLeast, bySeverity, type Claim, claimSchema, type Evidence, type Finding, type Status } from "./finding.js";
+import {
+  atLeast,
+  byPriority,
+  bySeverity,
+  type Claim,
+  claimSchema,
+  type Evidence,
+  type Finding,
+  type Status,
+} from "./finding.js";
 import { findingId } from "./finding-id.js";
 import type { History } from "./receipt.js";
 
@@ -66,8 +75,7 @@ const STANDING: Status[] = ["dismissed", "verified", "unconfirmed", "fixed", "in
 /** Folds findings into the one that stands best: by status, then by priority, then the first. */
 export function fold<T extends Finding>(first: T, ...rest: T[]): T {
   return rest.reduce((lead, other) => {
-    const order =
-      STANDING.indexOf(lead.status) - STANDING.indexOf(other.status) || lead.priority.localeCompare(other.priority);
+    const order = STANDING.indexOf(lead.status) - STANDING.indexOf(other.status) || byPriority(lead, other);
     return order <= 0 ? absorb(lead, other) : absorb(other, lead);
   }, first);
 }

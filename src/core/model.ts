@@ -1,4 +1,5 @@
-export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
+export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface ToolSpec {
   name: string;
@@ -41,6 +42,8 @@ export interface Tokens {
   cacheWriteTokens: number;
   outputTokens: number;
 }
+
+export const NO_TOKENS: Readonly<Tokens> = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
 
 export interface Reply {
   /** The API's `stop_reason`. */

@@ -9,8 +9,11 @@ const named = (...names: string[]): RegExp => new RegExp(`(?:^|/)${anyOf(names)}
 const ending = (...extensions: string[]): RegExp => new RegExp(`\\.${anyOf(extensions)}$`, "i");
 const under = (...folders: string[]): RegExp => new RegExp(`(?:^|/)${anyOf(folders)}/`, "i");
 
+/** Gitea and Forgejo run GitHub's format too. */
+export const ACTIONS_WORKFLOW = /^\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
+
 const WORKFLOW = [
-  /^\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/,
+  ACTIONS_WORKFLOW,
   /^\.(?:circleci|buildkite|gitlab\/ci)\/.+\.ya?ml$/,
   named("(?:action|[.]gitlab-ci|[.]travis|[.]drone|azure-pipelines|bitbucket-pipelines)[.]ya?ml Jenkinsfile"),
 ];

@@ -112,3 +112,7 @@ export function countsOf(ledger: Ledger): { raw: number; unique: number; verifie
 export function succeeds({ verdict, settings }: Pick<Review, "verdict" | "settings">): boolean {
   return verdict === "pass" || (verdict === "incomplete" && settings["on-incomplete"] === "pass");
 }
+
+export function withNotes(review: Review, notes: readonly string[]): Review {
+  return { ...review, notes: [...new Set([...notes, ...review.notes])] };
+}

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { PRIORITIES } from "./finding.js";
+import { EFFORTS } from "./model.js";
 import { patterns } from "./patterns.js";
 import {
   boolean,
@@ -42,9 +43,7 @@ export const teamSettings = {
     .describe("The model that reviews. `none` runs the built-in checks alone."),
   "verify-model": modelId.optional().describe("The model that tries to disprove findings. Defaults to `model`."),
   "fix-model": modelId.optional().describe("The model that writes fixes. Defaults to `model`."),
-  effort: choice(["low", "medium", "high", "xhigh", "max"])
-    .optional()
-    .describe("How hard the model thinks. Defaults to the API's own choice."),
+  effort: choice(EFFORTS).optional().describe("How hard the model thinks. Defaults to the API's own choice."),
   "fail-on": choice([...PRIORITIES, "never"], SEVERITY_WORDS)
     .default("P0")
     .describe("The lowest priority that blocks."),

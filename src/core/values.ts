@@ -1,16 +1,12 @@
 import * as z from "zod";
 import { PRIORITIES, type Priority } from "./finding.js";
+import { either } from "./phrases.js";
 
 // Schemas for values as people type them. Each tidies what it recognises and leaves the rest to be refused.
 
 /** `fail_on`, `failOn` and `Fail On` are all `failon`. */
 export function squash(word: string): string {
   return word.toLowerCase().replace(/[-_\s]/g, "");
-}
-
-/** "a, b or c". */
-export function either(words: readonly string[]): string {
-  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} or ${words.at(-1)}`;
 }
 
 /** Only a short value is repeated, since a long one may be a misplaced credential. */

@@ -36,15 +36,15 @@ export interface Method<Result> {
   halted?(): string | undefined;
 }
 
-export type Outcome<Result> = (Result | Unmeasured) & { labelled: Case; notes: string[] };
+export type CaseResult<Result> = (Result | Unmeasured) & { labelled: Case; notes: string[] };
 
 /** Measures the cases one after another, so that each has the machine and the rate limit to itself. */
 export async function runCases<Result extends { id: string }>(
   cases: readonly Case[],
   bench: Bench,
   method: Method<Result>,
-): Promise<Outcome<Result>[]> {
-  const outcomes: Outcome<Result>[] = [];
+): Promise<CaseResult<Result>[]> {
+  const outcomes: CaseResult<Result>[] = [];
   for (const [index, labelled] of cases.entries()) {
     const { id } = labelled;
     const halted = bench.signal.aborted ? messageOf(bench.signal.reason) : method.halted?.();

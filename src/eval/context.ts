@@ -1,5 +1,5 @@
+import { count, figure } from "../core/phrases.js";
 import { BYTES_PER_TOKEN } from "../core/pricing.js";
-import { count, figure } from "../render/wording.js";
 import { bytesOf } from "../review/split.js";
 import { type Bench, linesOf, runCases, type Stage, type Unmeasured } from "./bench.js";
 import type { Case, Defect, Place } from "./cases.js";

@@ -1,5 +1,6 @@
 import type { Change } from "../core/change.js";
 import type { Claim, Finding } from "../core/finding.js";
+import { lineAfter } from "../core/lines.js";
 import type { Defect, Place } from "./cases.js";
 
 /** Two people who describe one defect seldom pick the very same line. */
@@ -24,12 +25,5 @@ function atHead({ path, side, line, endLine = line }: Claim, change: Change): Pl
     side === "base" ? change.files.find((each) => each.base?.path === path || each.path === path) : undefined;
   // A file that is gone has only the base's numbers, for labels too.
   if (!file?.head) return { path, line, endLine };
-  const rows = file.hunks.flatMap(({ lines }) => lines);
-  /** A deleted line stands just after the last line above it that survives. */
-  const moved = (number: number): number => {
-    const kept = rows.findLast(({ kind, base = 0 }) => kind === "context" && base <= number);
-    const gone = rows.filter(({ kind, base = 0 }) => kind === "removed" && base > (kept?.base ?? 0) && base < number);
-    return (kept?.head ?? 0) + number - (kept?.base ?? 0) - gone.length;
-  };
-  return { path: file.path, line: moved(line), endLine: moved(endLine) };
+  return { path: file.path, line: lineAfter(file.hunks, line), endLine: lineAfter(file.hunks, endLine) };
 }

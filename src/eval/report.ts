@@ -1,7 +1,8 @@
+import { groupsOf } from "../core/maps.js";
+import { count, figure } from "../core/phrases.js";
 import type { Secrets } from "../core/secrets.js";
-import { groupBy } from "../render/group.js";
 import { createScreen, type Screen, type ScreenOptions } from "../render/screen.js";
-import { count, dollars, figure, place } from "../render/wording.js";
+import { dollars, place } from "../render/wording.js";
 import { SEVERITIES } from "./cases.js";
 import type { ContextScores } from "./context.js";
 import { LEAST_ALLOWANCE } from "./context.js";
@@ -17,7 +18,7 @@ export function reportText(report: Report, secrets: Secrets, options: ScreenOpti
   const left = report.cases.flatMap((row) => ("reason" in row ? row : []));
   const done = `${figure(report.cases.length - left.length)} of ${count(report.cases.length, "case")}`;
   const heading = `${report.mode === "review" ? "Scored" : "Measured"} ${done}.`;
-  const causes = groupBy(left, ({ status, reason }) => `${status} ${reason}`).map(
+  const causes = groupsOf(left, ({ status, reason }) => `${status} ${reason}`).map(
     (rows) => `${rows.map(({ id }) => id).join(", ")}: ${STATUSES[rows[0].status]}. ${rows[0].reason}`,
   );
   const lines = [

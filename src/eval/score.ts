@@ -1,5 +1,6 @@
-import { count, dollars } from "../render/wording.js";
-import { type Bench, type Outcome, runCases, type Unmeasured } from "./bench.js";
+import { count } from "../core/phrases.js";
+import { dollars } from "../render/wording.js";
+import { type Bench, type CaseResult, runCases, type Unmeasured } from "./bench.js";
 import { type Case, type Place, SEVERITIES, type Severity } from "./cases.js";
 import { Purse } from "./purse.js";
 import type { Reported } from "./records.js";
@@ -109,7 +110,7 @@ function describe(trial: Trial): string {
   return `${count(reviewed.findings.length, "finding")}, ${count(found, "labelled defect")} found, ${price}`;
 }
 
-function rowOf(outcome: Outcome<Trial>): ScoredCase | UnscoredCase {
+function rowOf(outcome: CaseResult<Trial>): ScoredCase | UnscoredCase {
   const { id, labelled } = outcome;
   const clean = labelled.defects.length === 0;
   if (outcome.status !== "scored") {

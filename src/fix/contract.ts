@@ -1,13 +1,6 @@
 import type { Finding } from "../core/finding.js";
 import type { FixExit } from "../core/fixes.js";
-import type { Receipt } from "../core/receipt.js";
-import type { Review } from "../core/review.js";
 import type { Workspace } from "../core/workspace.js";
-
-export interface Reviewed {
-  review: Review;
-  receipt: Receipt;
-}
 
 /** A maintainer's word that one fix may pass the limits on size and judgement. */
 export interface Approval {

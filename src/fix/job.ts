@@ -5,8 +5,7 @@ import type { Fixes } from "../core/fixes.js";
 import { isBot, type Pull } from "../core/github.js";
 import type { Review } from "../core/review.js";
 import type { JobWorkspace, Push } from "../core/workspace.js";
-import { type ReviewRequest, review } from "../review.js";
-import type { Reviewed } from "./contract.js";
+import { type Reviewed, type ReviewRequest, review } from "../review.js";
 import { caveatOn, type LoopResult, reviewAndFix } from "./loop.js";
 import { roundIn } from "./message.js";
 
@@ -98,7 +97,7 @@ export function refusalOf({ settings }: ReviewRequest, { caller }: Engine, { eve
   if (!EVENTS.includes(event))
     return `A \`${event}\` job runs none of a change's code. Fixes are made on \`pull_request\`.`;
   if (pull?.fork) return "The pull request comes from a fork, whose code must not run here.";
-  if (pull && (pull.author.bot || isBot(pull.author.login))) return "The pull request is a bot's.";
+  if (pull && isBot(pull.author)) return "The pull request is a bot's.";
   if (pull && pull.state !== "open") return `The pull request is ${pull.state}.`;
   return "unavailable" in caller ? "No model is available." : undefined;
 }

@@ -3,9 +3,8 @@ import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
 import { blocks, type Dismissal } from "../core/finding.js";
 import type { Standing } from "../core/workspace.js";
-import { type ReviewRequest, review } from "../review.js";
+import { type Reviewed, type ReviewRequest, review } from "../review.js";
 import { readChange } from "../scope/change.js";
-import type { Reviewed } from "./contract.js";
 
 /** The reviews of one loop, which share its budget with the fixes. */
 export interface Reviews {

@@ -1,5 +1,6 @@
 import type { Finding } from "../core/finding.js";
-import type { FileDiff, Hunk, ObjectId, Repo } from "../core/repo.js";
+import { lineAfter } from "../core/lines.js";
+import type { FileDiff, ObjectId, Repo } from "../core/repo.js";
 
 /** A finding, and the commit that its lines are counted in. */
 export interface Sighting {
@@ -19,19 +20,9 @@ export async function gaugeAt(repo: Repo, head: ObjectId, sightings: readonly Si
     const related = finding.path === later.path && finding.side === later.side && finding.category === later.category;
     if (!related) return Number.POSITIVE_INFINITY;
     const file = finding.side === "head" ? diffs.get(at)?.find(({ path }) => path === finding.path) : undefined;
-    const from = follow(file?.hunks ?? [], finding.line);
+    const from = lineAfter(file?.hunks ?? [], finding.line);
     // Up to the line that came after it, so that all of its replacement counts as its place.
-    const to = Math.max(from, follow(file?.hunks ?? [], finding.endLine + 1) - 1);
+    const to = Math.max(from, lineAfter(file?.hunks ?? [], finding.endLine + 1) - 1);
     return Math.max(0, from - later.endLine, later.line - to);
   };
-}
-
-/** Where a line is after these hunks. One that was replaced is where its replacement starts. */
-function follow(hunks: readonly Hunk[], line: number): number {
-  let shift = 0;
-  for (const { kind, base } of hunks.flatMap(({ lines }) => lines)) {
-    if (base !== undefined && base >= line) break;
-    shift += Number(kind === "added") - Number(kind === "removed");
-  }
-  return line + shift;
 }

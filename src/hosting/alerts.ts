@@ -1,15 +1,10 @@
 import type { Result } from "sarif";
 import type { Alert, Analysis } from "../core/github.js";
-import type { FileDiff, ObjectId } from "../core/repo.js";
-import { decodeText, splitLines } from "../core/text.js";
-import { lineHashes } from "../render/line-hashes.js";
+import { lineAfter } from "../core/lines.js";
+import type { Hunk, ObjectId } from "../core/repo.js";
+import { type HashedFile, hashedFile } from "../render/line-hashes.js";
 import { encodePath } from "../render/places.js";
 import type { Host } from "./host.js";
-
-interface Source {
-  lines: string[];
-  hashes: string[];
-}
 
 /** The alerts of an earlier analysis whose code still stands, where `head` has it. Left out, they would close. */
 export async function carriedAlerts({ github, checkout }: Host, last: Analysis, head: ObjectId): Promise<Result[]> {
@@ -19,11 +14,11 @@ export async function carriedAlerts({ github, checkout }: Host, last: Analysis, 
   const diffs = (await checkout.ensure(last.commit)) ? await repo.diff(last.commit, head) : undefined;
   const changed = new Map(diffs?.map((diff) => [diff.base?.path, diff]));
   const tree = await repo.tree(head);
-  const sources = new Map<string, Source | undefined>();
-  const read = async (path: string): Promise<Source | undefined> => {
+  const sources = new Map<string, HashedFile | undefined>();
+  const read = async (path: string): Promise<HashedFile | undefined> => {
     const entry = tree.get(path);
     const bytes = entry && (await repo.blob(entry.blob));
-    return bytes && { lines: splitLines(decodeText(bytes) ?? ""), hashes: lineHashes(Buffer.from(bytes).toString()) };
+    return bytes && hashedFile(bytes);
   };
 
   const results: Result[] = [];
@@ -34,25 +29,24 @@ export async function carriedAlerts({ github, checkout }: Host, last: Analysis, 
     if (!sources.has(path)) sources.set(path, await read(path));
     const source = sources.get(path);
     // Where a force-push has taken the earlier commit, the hash is all that is left of the line.
-    const line = diffs ? lineAfter(diff, alert.line) : (source?.hashes.indexOf(alert.lineHash ?? "") ?? -1) + 1;
+    const line = diffs
+      ? survivorOf(diff?.hunks ?? [], alert.line)
+      : (source?.hashes.indexOf(alert.lineHash ?? "") ?? -1) + 1;
     if (line) results.push(resultOf({ ...alert, path, line, endLine: line + alert.endLine - alert.line }, source));
   }
   return results;
 }
 
 /** Where a line is after a diff, even if it was moved or indented. Undefined when it is gone. */
-function lineAfter(diff: FileDiff | undefined, line: number): number | undefined {
-  const rows = diff?.hunks.flatMap(({ lines }) => lines) ?? [];
-  const row = rows.find(({ base }) => base === line);
-  if (row?.kind === "removed") {
-    return rows.find(({ kind, text }) => kind === "added" && text.trim() === row.text.trim())?.head;
-  }
-  const above = diff?.hunks.filter(({ baseStart }) => baseStart < line) ?? [];
-  return row?.head ?? above.reduce((shifted, { baseCount, headCount }) => shifted + headCount - baseCount, line);
+function survivorOf(hunks: readonly Hunk[], line: number): number | undefined {
+  const rows = hunks.flatMap(({ lines }) => lines);
+  const removed = rows.find(({ kind, base }) => kind === "removed" && base === line);
+  if (!removed) return lineAfter(hunks, line);
+  return rows.find(({ kind, text }) => kind === "added" && text.trim() === removed.text.trim())?.head;
 }
 
 /** An alert on a file that its own change deleted has no source, and stays as it was. */
-function resultOf({ ruleId, level, message, path, line, lineHash, ...alert }: Alert, source?: Source): Result {
+function resultOf({ ruleId, level, message, path, line, lineHash, ...alert }: Alert, source?: HashedFile): Result {
   const endLine = Math.max(line, Math.min(alert.endLine, source?.lines.length ?? alert.endLine));
   const region = { startLine: line, startColumn: 1, endLine, endColumn: (source?.lines[endLine - 1]?.length ?? 0) + 1 };
   const hash = source?.hashes[line - 1] ?? lineHash;

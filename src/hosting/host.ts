@@ -1,13 +1,12 @@
 import type { Checkout, Scope } from "../core/checkout.js";
 import type { Engine } from "../core/engine.js";
 import type { GitHub, Pull } from "../core/github.js";
-import type { Receipt } from "../core/receipt.js";
 import type { Review } from "../core/review.js";
 import type { Secrets } from "../core/secrets.js";
 import type { Settings } from "../core/settings.js";
 import type { SummaryOptions } from "../render/page.js";
 import type { SarifOptions } from "../render/sarif.js";
-import type { ReviewRequest } from "../review.js";
+import type { Reviewed, ReviewRequest } from "../review.js";
 
 /** A repository on GitHub and this run's means of reviewing it, as the Action or the command has wired them. */
 export interface Host {
@@ -25,11 +24,6 @@ export interface Host {
   /** Freezes the scope, and reads its settings and its change. */
   prepare(scope: Scope): Promise<{ request: ReviewRequest; notes: string[] }>;
   engine(settings: Settings, limits?: { unavailable?: string; maxCost?: number }): Promise<Engine>;
-}
-
-export interface Reviewed {
-  review: Review;
-  receipt: Receipt;
 }
 
 /** A change on GitHub, ready to be reviewed. Opening one spends and posts nothing. */
@@ -53,8 +47,4 @@ export interface Delivery extends Reviewed {
   posted: boolean;
   /** Rewrites the summary comment alone, unless another run has written it since. Gives warnings. */
   amend?(review: Review): Promise<string[]>;
-}
-
-export function withNotes(review: Review, notes: readonly string[]): Review {
-  return { ...review, notes: [...new Set([...notes, ...review.notes])] };
 }

@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Engine } from "../core/engine.js";
 import type { Receipt } from "../core/receipt.js";
 import { mergeReceipts } from "../receipt/merge.js";
-import { type ReviewRequest, review } from "../review.js";
+import { type Reviewed, type ReviewRequest, review } from "../review.js";
 import type { Conversation } from "./conversation.js";
-import type { Reviewed } from "./host.js";
 
 const UNCHECKED = "Another run recorded findings on other code while this one worked. Run it again to check them.";
 

@@ -1,11 +1,12 @@
 import type { Pull } from "../core/github.js";
 import type { ObjectId } from "../core/repo.js";
+import { withNotes } from "../core/review.js";
 import { short } from "../render/wording.js";
 import { openAccount } from "./account.js";
 import type { Occasion } from "./allowance.js";
 import { hasMovedOn, mergeBaseOf, tipOf } from "./commits.js";
 import { type Conversation, readConversation } from "./conversation.js";
-import { type Host, type Hosted, withNotes } from "./host.js";
+import type { Host, Hosted } from "./host.js";
 import { post, type Visit } from "./post.js";
 import { fetchEarlier, readNarrative, withCoverage } from "./surroundings.js";
 import { upload } from "./upload.js";

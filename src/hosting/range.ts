@@ -1,7 +1,8 @@
 import type { Scope } from "../core/checkout.js";
+import { withNotes } from "../core/review.js";
 import type { ReviewRequest } from "../review.js";
 import { uploadToBranch } from "./branch-upload.js";
-import { type Delivery, type Host, type Hosted, withNotes } from "./host.js";
+import type { Delivery, Host, Hosted } from "./host.js";
 import { readNarrative, withCoverage } from "./surroundings.js";
 
 /** Two commits that are no pull request. `branch` is where they go in code scanning, if the head is its tip. */

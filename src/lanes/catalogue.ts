@@ -2,6 +2,7 @@ import type { Session } from "../agent/session.js";
 import { breakage } from "../core/breakage.js";
 import { UserError } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
+import { remember } from "../core/maps.js";
 import type { ObjectId, TreeEntry } from "../core/repo.js";
 import { mask } from "../core/secrets.js";
 import { closest } from "../core/suggest.js";
@@ -25,6 +26,9 @@ interface TeamLanes {
   empty: string[];
 }
 
+/** The built-in lanes, which a fix loop or an evaluation would otherwise parse for every review. */
+const parsed = new Map<string, Lane | undefined>();
+
 function isLaneFile(path: string): boolean {
   return path.startsWith(LANES_FOLDER) && /^(?!readme\.)[^/]+\.(?:md|markdown)$/i.test(path.slice(LANES_FOLDER.length));
 }
@@ -33,7 +37,8 @@ function isLaneFile(path: string): boolean {
 export async function loadCatalogue(session: Session): Promise<Catalogue> {
   const { change, prompts, settings } = session;
   const builtIn = [...prompts].flatMap(
-    ([name, text]) => (name.startsWith("lanes/") && readLane(text, `${name}.md`)) || [],
+    ([name, text]) =>
+      (name.startsWith("lanes/") && remember(parsed, name + text, () => readLane(text, `${name}.md`))) || [],
   );
   const team = await teamLanes(session, change.policy);
   const touched = change.files.filter((file) => isLaneFile(file.path) || isLaneFile(file.base?.path ?? ""));

@@ -1,4 +1,5 @@
 import { failedWith, type GitHub, type Self, sameLogin, type Thread } from "../core/github.js";
+import { append } from "../core/maps.js";
 import { isOurs, ourMarker, type Target } from "./target.js";
 import { writeOnce } from "./writing.js";
 
@@ -21,7 +22,7 @@ export async function listThreads({ github, target, self }: Posting): Promise<Ma
   const byFinding = new Map<string, Thread[]>();
   for (const thread of await github.threads.list(target.pull)) {
     const id = findingOf(thread, self, target);
-    if (id !== undefined) byFinding.set(id, [...(byFinding.get(id) ?? []), thread]);
+    if (id !== undefined) append(byFinding, id, thread);
   }
   return byFinding;
 }

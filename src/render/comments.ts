@@ -1,11 +1,12 @@
 import { type Finding, FOUR_RS, type Verified } from "../core/finding.js";
 import { withMarker } from "../core/markers.js";
+import { count } from "../core/phrases.js";
 import type { Review } from "../core/review.js";
 import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import { findingBody, labelled } from "./finding.js";
-import { encodeLink, paragraphs } from "./markdown.js";
-import { blockingIds, count, disposal, modelNotice, provenance, short, verdictOf } from "./wording.js";
+import { paragraphs } from "./markdown.js";
+import { blockingIds, disposal, modelNotice, short, verdictOf } from "./wording.js";
 
 /** Pass `suggest` only where the comment is anchored to exactly the finding's lines. */
 export function inlineComment(
@@ -51,15 +52,13 @@ export interface ReviewBodyOptions {
   comments: number;
   /** Why GitHub would not take the review's own decision. */
   refusal?: string;
-  summaryUrl?: string;
 }
 
 export function reviewBody(review: Review, secrets: Secrets, options: ReviewBodyOptions): string {
   const clean = createSanitiser(secrets);
-  const { decision, comments, refusal, summaryUrl } = options;
+  const { decision, comments, refusal } = options;
   const { name } = review.settings;
   const { head } = review.change;
-  const summary = summaryUrl ? `[summary](${encodeLink(summaryUrl)})` : "summary comment";
   const wanted = review.decision === "approve" ? "an approval" : "a request for changes";
   return withMarker(
     { kind: "review", name, head, decision },
@@ -67,7 +66,12 @@ export function reviewBody(review: Review, secrets: Secrets, options: ReviewBody
       `**review-loop${name ? ` (${clean.line(name, 100)})` : ""}: ${verdictOf(review)}** at ${short(head)}. ${clean.line(review.reason)}`,
       ...modelNotice(review.settings),
       refusal ? `This is a comment because GitHub refused ${wanted}: ${clean.line(refusal)}` : "",
-      `${comments > 0 ? `${count(comments, "new finding")} below. ` : ""}The ${summary} has the whole review.`,
+      `${comments > 0 ? `${count(comments, "new finding")} below. ` : ""}The summary comment has the whole review.`,
     ),
   );
+}
+
+function provenance({ check, lanes, confidence }: Finding): string {
+  if (check) return `Found by the built-in \`${check}\` check.`;
+  return `Raised${lanes.length > 0 ? ` by ${lanes.join(", ")}` : ""} with ${confidence} confidence.`;
 }

@@ -1,5 +1,17 @@
+import { decodeText, splitLines } from "../core/text.js";
+
 const WINDOW = 100;
 const HALF = 2 ** 32;
+
+export interface HashedFile {
+  lines: string[];
+  hashes: string[];
+}
+
+export function hashedFile(bytes: Uint8Array): HashedFile {
+  // GitHub's own uploader hashes every file as UTF-8, byte-order mark and all.
+  return { lines: splitLines(decodeText(bytes) ?? ""), hashes: lineHashes(Buffer.from(bytes).toString()) };
+}
 
 /**
  * GitHub's `primaryLocationLineHash` of every line, the first at index 0. Code scanning follows an alert from commit to

@@ -1,5 +1,6 @@
 import type { Change, ChangedFile, Side } from "../core/change.js";
 import type { Finding } from "../core/finding.js";
+import { lineAfter } from "../core/lines.js";
 
 export interface Place {
   path: string;
@@ -46,25 +47,9 @@ function onLine(path: string, line: number): Place {
   return { path, side: "head", line, endLine: line };
 }
 
-/** The head's number for a line of the base or, if it was removed, for the line that took its place. */
+/** Nothing follows code that was removed from the end of a file, so it is shown on the line before. */
 function headLineOf({ hunks }: ChangedFile, baseLine: number): number {
-  let shift = 0;
-  for (const hunk of hunks) {
-    // A side with no lines is numbered by the line before it.
-    let base = hunk.baseStart + (hunk.baseCount === 0 ? 1 : 0);
-    let head = hunk.headStart + (hunk.headCount === 0 ? 1 : 0);
-    if (baseLine < base) break;
-    for (const { kind } of hunk.lines) {
-      if (kind !== "added" && base++ === baseLine)
-        return head - (kind === "removed" && endsHunk(hunk, head) ? 1 : 0) || 1;
-      if (kind !== "removed") head++;
-    }
-    shift = head - base;
-  }
-  return baseLine + shift;
-}
-
-/** Nothing follows code that was removed from the end of a file. */
-function endsHunk({ headStart, headCount }: ChangedFile["hunks"][number], head: number): boolean {
-  return head >= headStart + headCount;
+  const last = hunks.at(-1);
+  const end = last?.lines.at(-1)?.kind === "removed" ? last.headStart + last.headCount - 1 : Number.POSITIVE_INFINITY;
+  return Math.max(1, Math.min(lineAfter(hunks, baseLine), end));
 }

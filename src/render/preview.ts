@@ -1,10 +1,11 @@
 import { productionLines } from "../core/change.js";
+import { count } from "../core/phrases.js";
 import type { Preview } from "../core/preview.js";
 import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
 import type { Settings } from "../core/settings.js";
 import { createScreen, type ScreenOptions } from "./screen.js";
-import { count, dollars, modelNotice, rangeOf, unreadFiles } from "./wording.js";
+import { dollars, modelNotice, rangeOf, unreadFiles } from "./wording.js";
 
 /** What `--dry-run` prints: scope, plan and estimate. */
 export function previewText(preview: Preview, settings: Settings, secrets: Secrets, options: ScreenOptions): string {

@@ -1,13 +1,12 @@
 import type { Log, Result } from "sarif";
 import { commitOf } from "../core/change.js";
 import { atLeast, bySeverity, FOUR_RS, isVerified, type Verified } from "../core/finding.js";
+import { groupsOf } from "../core/maps.js";
 import type { Repo } from "../core/repo.js";
 import type { Review } from "../core/review.js";
 import { createSanitiser, type Sanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
-import { decodeText, splitLines } from "../core/text.js";
-import { groupBy } from "./group.js";
-import { lineHashes } from "./line-hashes.js";
+import { type HashedFile, hashedFile } from "./line-hashes.js";
 import { encodePath, type Place, placeOnHead } from "./places.js";
 import { ruleIdOf, ruleOf } from "./sarif-rules.js";
 import { blockingIds, modelNotice, place } from "./wording.js";
@@ -25,11 +24,6 @@ export interface SarifOptions {
   carried?: readonly Result[];
 }
 
-interface Source {
-  lines: string[];
-  hashes: string[];
-}
-
 /** Code scanning reads the category up to the last slash. Each job has its own, or it would close the others' alerts. */
 export function sarifCategory(name: string | undefined): string {
   return `${TOOL_NAME}/${name ? `${name}/` : ""}`;
@@ -42,7 +36,7 @@ export async function sarif(
 ): Promise<string> {
   const clean = createSanitiser(secrets);
   const blocking = blockingIds(review);
-  const sources = new Map<string, Source>();
+  const sources = new Map<string, HashedFile>();
   const fresh: Result[] = [];
   for (const finding of review.findings.filter(isVerified).sort(bySeverity)) {
     const at = placeOnHead(review.change, finding);
@@ -61,7 +55,7 @@ export async function sarif(
   const known = new Set(fresh.map(identityOf));
   const kept = carried.flatMap(detach).filter((result) => !known.has(identityOf(result)));
   const results = [...fresh, ...kept].slice(0, MAX_RESULTS);
-  const rules = groupBy(results, ({ ruleId = "" }) => ruleId).map((group) => ruleOf(group[0].ruleId ?? "", group));
+  const rules = groupsOf(results, ({ ruleId = "" }) => ruleId).map((group) => ruleOf(group[0].ruleId ?? "", group));
   const notifications = [...modelNotice(review.settings), ...review.gaps].map((text) => ({
     level: "warning" as const,
     message: { text: messageText(clean.line(text)) },
@@ -82,15 +76,13 @@ export async function sarif(
   return clean.json(log);
 }
 
-async function readSource(repo: Repo, { change }: Review, { path, side }: Place): Promise<Source> {
+async function readSource(repo: Repo, { change }: Review, { path, side }: Place): Promise<HashedFile> {
   const changed = change.files.find((file) => file[side]?.path === path)?.[side];
   const entry = changed ?? (await repo.tree(commitOf(change, side))).get(path);
-  const bytes = (entry && (await repo.blob(entry.blob))) ?? new Uint8Array();
-  // GitHub's own uploader hashes every file as UTF-8, byte-order mark and all.
-  return { lines: splitLines(decodeText(bytes) ?? ""), hashes: lineHashes(Buffer.from(bytes).toString("utf8")) };
+  return hashedFile((entry && (await repo.blob(entry.blob))) ?? new Uint8Array());
 }
 
-function locate({ path, line, endLine }: Place, { lines, hashes }: Source): Partial<Result> {
+function locate({ path, line, endLine }: Place, { lines, hashes }: HashedFile): Partial<Result> {
   const within = (number: number): number => Math.max(1, Math.min(number, lines.length));
   const region = { startLine: within(line), startColumn: 1, endLine: within(Math.max(line, endLine)) };
   const endColumn = (lines[region.endLine - 1]?.length ?? 0) + 1;

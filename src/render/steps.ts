@@ -1,7 +1,7 @@
 import { type StepUsage, totalUsage } from "../core/caller.js";
+import { groupsOf } from "../core/maps.js";
+import { count } from "../core/phrases.js";
 import type { Step } from "../core/review.js";
-import { groupBy } from "./group.js";
-import { count } from "./wording.js";
 
 const OUTCOMES = { done: "ran", failed: "failed", skipped: "skipped" } as const;
 const MAX_NAMED = 3;
@@ -20,7 +20,7 @@ function kindOf(name: string): string {
 /** A row for each kind of step and its outcome, however many parts and findings there were. Failures come first. */
 export function stepRows(steps: readonly Step[]): StepRow[] {
   const order = ["failed", "done", "skipped"];
-  return groupBy(steps, ({ name, status }) => `${status} ${kindOf(name)}`)
+  return groupsOf(steps, ({ name, status }) => `${status} ${kindOf(name)}`)
     .sort(([a], [b]) => order.indexOf(a.status) - order.indexOf(b.status))
     .map((group) => ({
       name: kindOf(group[0].name),
@@ -32,7 +32,7 @@ export function stepRows(steps: readonly Step[]): StepRow[] {
 /** The steps by outcome, for a terminal. A crowd of skipped ones is counted, since the summary has each with its reason. */
 export function stepLines(steps: readonly Step[]): string[] {
   const verb = ({ outcome }: StepRow): string => outcome.replace(/ .*/, "");
-  return groupBy(stepRows(steps), verb).map((rows) => {
+  return groupsOf(stepRows(steps), verb).map((rows) => {
     const outcome = verb(rows[0]);
     if (outcome !== "skipped" || rows.length <= MAX_NAMED) {
       return `${outcome}: ${rows.map(({ name }) => name).join(", ")}`;
@@ -43,7 +43,7 @@ export function stepLines(steps: readonly Step[]): string[] {
 }
 
 export function costRows(spent: readonly StepUsage[]): StepUsage[] {
-  return groupBy(spent, ({ step }) => kindOf(step)).map((rows) => ({
+  return groupsOf(spent, ({ step }) => kindOf(step)).map((rows) => ({
     step: kindOf(rows[0].step),
     ...totalUsage(rows),
   }));

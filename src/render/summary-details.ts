@@ -1,20 +1,11 @@
 import { totalUsage } from "../core/caller.js";
 import type { Finding } from "../core/finding.js";
-import { groupBy } from "./group.js";
+import { groupsOf } from "../core/maps.js";
+import { figure } from "../core/phrases.js";
 import { bullets, type List, type Section, table } from "./markdown.js";
 import type { Page } from "./page.js";
 import { costRows, stepRows } from "./steps.js";
-import {
-  asQuestion,
-  claimTally,
-  disposal,
-  dollars,
-  FILE_STATUSES,
-  figure,
-  fileTally,
-  otherFindings,
-  short,
-} from "./wording.js";
+import { claimTally, disposal, dollars, FILE_STATUSES, fileTally, otherFindings, short, titleOf } from "./wording.js";
 
 /** The folded half of the summary: all that is there to be checked rather than read. */
 export function detailSections(page: Page): Section[] {
@@ -23,9 +14,8 @@ export function detailSections(page: Page): Section[] {
 
 function otherClaims({ review, clean, where }: Page): Section {
   const entry = (finding: Finding): string => {
-    const title = finding.status === "unconfirmed" ? asQuestion(finding) : finding.title;
     const lines = [
-      `**${finding.priority}** ${clean.line(title, 200)} · ${where(finding)} · ${clean.code(finding.id)}`,
+      `**${finding.priority}** ${clean.line(titleOf(finding), 200)} · ${where(finding)} · ${clean.code(finding.id)}`,
       finding.status === "unconfirmed" ? clean.line(finding.failurePath) : "",
       clean.line(disposal(finding)),
     ];
@@ -73,7 +63,7 @@ function work(page: Page): Section {
   const { review, clean } = page;
   const { costUsd, requests } = totalUsage(review.spent);
   // One cause, such as a missing key, skips every lane.
-  const alike = groupBy(stepRows(review.steps), ({ name, outcome, why }) =>
+  const alike = groupsOf(stepRows(review.steps), ({ name, outcome, why }) =>
     outcome === "skipped" ? `${outcome}: ${why}` : `${outcome} ${name}`,
   );
   const steps = alike.map((rows) => [

@@ -1,5 +1,6 @@
 import { totalUsage } from "../core/caller.js";
 import { atLeast, bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
+import { count, figure } from "../core/phrases.js";
 import { blockingFloor, type Review, succeeds } from "../core/review.js";
 import type { Secrets } from "../core/secrets.js";
 import { findingBody, labelled } from "./finding.js";
@@ -8,16 +9,14 @@ import { createPage, type Page, type SummaryOptions } from "./page.js";
 import { detailSections } from "./summary-details.js";
 import { fixSections } from "./summary-fixes.js";
 import {
-  asQuestion,
   blockingIds,
-  count,
   disposal,
   dollars,
-  figure,
   fileTally,
   furtherGaps,
   modelNotice,
   short,
+  titleOf,
   unreadFiles,
   verdictOf,
 } from "./wording.js";
@@ -123,7 +122,7 @@ function needsHuman({ review, clean, where }: Page): Section {
     ...furtherGaps(review).map((gap) => `**Gap:** ${clean.line(gap)}`),
     ...unread.map((files) => clean.line(files)),
     ...(flagged > 0 ? [`Decide on ${count(flagged, "proposed fix", "proposed fixes")}, below.`] : []),
-    ...grave.map((claim) => `**Unconfirmed ${claim.priority}:** ${clean.line(asQuestion(claim), 200)} ${where(claim)}`),
+    ...grave.map((claim) => `**Unconfirmed ${claim.priority}:** ${clean.line(titleOf(claim), 200)} ${where(claim)}`),
     ...(minor > 0 ? [`Judge ${count(minor, "minor unconfirmed claim")}, under “Other claims”.`] : []),
     ...review.overview.questions.map((question) => clean.line(question, 500)),
   ];

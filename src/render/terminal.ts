@@ -1,6 +1,7 @@
 import { totalUsage } from "../core/caller.js";
 import { bySeverity, type Finding, FOUR_RS, isVerified } from "../core/finding.js";
 import type { Fixes } from "../core/fixes.js";
+import { count } from "../core/phrases.js";
 import type { Review } from "../core/review.js";
 import { createSanitiser } from "../core/sanitise.js";
 import type { Secrets } from "../core/secrets.js";
@@ -8,10 +9,8 @@ import { exactSuggestion } from "./finding.js";
 import { createScreen, type Screen, type ScreenOptions } from "./screen.js";
 import { costRows, stepLines } from "./steps.js";
 import {
-  asQuestion,
   blockingIds,
   claimTally,
-  count,
   disposal,
   dollars,
   dossierFields,
@@ -24,6 +23,7 @@ import {
   rangeOf,
   roundTally,
   short,
+  titleOf,
   unreadFiles,
   verdictOf,
 } from "./wording.js";
@@ -80,8 +80,7 @@ export function terminalReport(
 }
 
 function headline(finding: Finding): string {
-  const title = finding.status === "unconfirmed" ? asQuestion(finding) : finding.title;
-  return `${finding.priority} ${title} (${place(finding)}, ${finding.id})`;
+  return `${finding.priority} ${titleOf(finding)} (${place(finding)}, ${finding.id})`;
 }
 
 function inFull(finding: Finding, blocks: boolean, suggestion: string | undefined, screen: Screen): string[] {

@@ -1,10 +1,11 @@
 import type { Frozen } from "../core/change.js";
 import { bySeverity, type Finding, type Status } from "../core/finding.js";
 import type { Dossier, Fixes } from "../core/fixes.js";
+import { groupsOf } from "../core/maps.js";
+import { count, figure, listed } from "../core/phrases.js";
 import type { ObjectId } from "../core/repo.js";
 import { blockers, countsOf, type FileOutcome, type Review } from "../core/review.js";
 import type { Settings } from "../core/settings.js";
-import { groupBy } from "./group.js";
 
 // What more than one report says, as text that has yet to be sanitised.
 
@@ -22,14 +23,6 @@ const OTHER_STATUSES: [Status, title: string][] = [
 ];
 
 const MAX_PATHS = 10;
-
-export function figure(value: number): string {
-  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function count(value: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(value)} ${value === 1 ? noun : plural}`;
-}
 
 export function dollars(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
@@ -60,8 +53,9 @@ export function otherFindings(all: readonly Finding[]): { status: Status; title:
   });
 }
 
-export function asQuestion({ title }: Finding): string {
-  return `${title.trimEnd().replace(/[.?!]$/, "")}?`;
+/** What is neither proved nor disproved is put as a question. */
+export function titleOf({ title, status }: Finding): string {
+  return status === "unconfirmed" ? `${title.trimEnd().replace(/[.?!]$/, "")}?` : title;
 }
 
 export function modelNotice(settings: Settings): string[] {
@@ -84,11 +78,10 @@ export function fileTally(files: readonly FileOutcome[]): string {
 /** An entry for each status and reason, naming the first few files. */
 export function unreadFiles(files: readonly FileOutcome[]): string[] {
   const unread = files.filter(({ status }) => status === "unreviewed" || status === "skipped");
-  return groupBy(unread, ({ status, reason }) => `${status} ${reason}`).map((group) => {
+  return groupsOf(unread, ({ status, reason }) => `${status} ${reason}`).map((group) => {
     const { status, reason } = group[0];
-    const paths = group.slice(0, MAX_PATHS).map(({ path }) => path);
-    const more = group.length > MAX_PATHS ? ` and ${figure(group.length - MAX_PATHS)} more` : "";
-    return `${paths.join(", ")}${more}: ${status}${reason ? ` (${reason})` : ""}`;
+    const paths = group.map(({ path }) => path);
+    return `${listed(paths, MAX_PATHS)}: ${status}${reason ? ` (${reason})` : ""}`;
   });
 }
 
@@ -99,11 +92,6 @@ export function rangeOf({ base, head, paths, uncommitted }: Frozen): string {
 export function claimTally(review: Review): string {
   const counts = Object.entries(countsOf(review)).map(([name, total]) => `${figure(total)} ${name}`);
   return counts.join(", ");
-}
-
-export function provenance({ check, lanes, confidence }: Finding): string {
-  if (check) return `Found by the built-in \`${check}\` check.`;
-  return `Raised${lanes.length > 0 ? ` by ${lanes.join(", ")}` : ""} with ${confidence} confidence.`;
 }
 
 /** Why a finding has its status. A dismissal names who made it. */

@@ -21,8 +21,13 @@ export interface Findings {
   notes: readonly string[];
 }
 
+export interface Reviewed {
+  review: Review;
+  receipt: Receipt;
+}
+
 /** Turns what the steps found into the review and its receipt. */
-export function conclude(job: Job, found: Findings): { review: Review; receipt: Receipt } {
+export function conclude(job: Job, found: Findings): Reviewed {
   const { request, session, stamps, reuse } = job;
   const { change, settings, caller } = session;
   const { results, ledger, coverage } = found;

@@ -1,6 +1,7 @@
 import type { StepRecord } from "../agent/session.js";
 import { type StepUsage, totalUsage } from "../core/caller.js";
 import type { Entry } from "../core/ledger.js";
+import { count, listed } from "../core/phrases.js";
 import type { FileOutcome } from "../core/review.js";
 import { estimateUnplanned } from "./estimate.js";
 import type { PartResult } from "./part.js";
@@ -62,7 +63,7 @@ function shortOfMoney(
 
   const undone = [
     unread.length > 0 && `${listed(unread.map(({ path }) => path))} unread`,
-    unverified > 0 && `${unverified} ${unverified === 1 ? "finding" : "findings"} unverified`,
+    unverified > 0 && `${count(unverified, "finding")} unverified`,
   ].filter(Boolean);
   const ceiling = session.settings["max-cost"];
   const remedy =
@@ -70,10 +71,4 @@ function shortOfMoney(
       ? `\`max-cost: ${enough}\` should be enough.`
       : `It needs about $${enough} under \`max-cost\` and \`max-cost-per-pr\`.`;
   return `The run reached its cost limit${undone.length > 0 ? ` with ${undone.join(" and ")}` : ""}. ${remedy}`;
-}
-
-function listed(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  const more = distinct.length - 5;
-  return distinct.slice(0, 5).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

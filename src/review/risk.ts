@@ -1,4 +1,5 @@
 import type { Role } from "../core/change.js";
+import { remember } from "../core/maps.js";
 import type { Piece } from "../core/part.js";
 
 const BY_ROLE: Partial<Record<Role, number>> = { workflow: 6, source: 4, manifest: 2, config: 2, instructions: 2 };
@@ -17,8 +18,6 @@ const scores = new WeakMap<Piece, number>();
 
 /** A guess at where a defect would hurt most. It only decides what is read first when money may run out. */
 function riskOf(file: Piece): number {
-  const known = scores.get(file);
-  if (known !== undefined) return known;
   const changed = file.hunks
     .flatMap(({ lines }) => lines.flatMap(({ kind, text }) => (kind === "context" ? [] : text)))
     .join("\n");
@@ -27,15 +26,13 @@ function riskOf(file: Piece): number {
     0,
   );
   // Rewritten code has callers that relied on it; new code has none yet.
-  const score = (BY_ROLE[file.role] ?? 0) + (file.role === "test" ? hazard / 8 : hazard) + Number(file.removed > 0);
-  scores.set(file, score);
-  return score;
+  return (BY_ROLE[file.role] ?? 0) + (file.role === "test" ? hazard / 8 : hazard) + Number(file.removed > 0);
 }
 
 /** Orders groups of files by their riskiest file, then by the rest. */
 export function riskiestFirst(groups: readonly Piece[][]): Piece[][] {
   const scored = groups.map((files) => {
-    const risks = files.map(riskOf);
+    const risks = files.map((file) => remember(scores, file, () => riskOf(file)));
     return { files, score: Math.max(...risks) + risks.reduce((sum, risk) => sum + risk, 0) / risks.length };
   });
   return scored.sort((a, b) => b.score - a.score).map(({ files }) => files);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { either } from "../core/phrases.js";
 import {
   defaultSettings,
   type Host,
@@ -7,7 +8,6 @@ import {
   settingsSchema,
   teamSettings,
 } from "../core/settings.js";
-import { either } from "../core/values.js";
 
 export interface Described {
   name: SettingName;

@@ -3,8 +3,9 @@ import { bullets } from "../agent/quoting.js";
 import type { Session, StepRecord, View } from "../agent/session.js";
 import type { Challenge } from "../core/answers.js";
 import { ground } from "../core/evidence.js";
-import { atLeast, bySeverity } from "../core/finding.js";
+import { atLeast, byPriority, bySeverity } from "../core/finding.js";
 import { absorb, type Entry, fold } from "../core/ledger.js";
+import { groupsOf } from "../core/maps.js";
 import { prompt } from "../core/prompts.js";
 import { dispose } from "./dispose.js";
 import { examine, showClaim } from "./examine.js";
@@ -56,7 +57,7 @@ export async function verify(
     return [lead, ...apart];
   };
 
-  const judged = await Promise.all(groupsOf(ledger, duplicates).map(judgeGroup));
+  const judged = await Promise.all(byRootCause(ledger, duplicates).map(judgeGroup));
   return { ledger: judged.flat(), steps: steps.sort((a, b) => a.name.localeCompare(b.name)) };
 }
 
@@ -67,19 +68,12 @@ async function regrounded(session: Session, entry: Entry): Promise<Entry> {
   return { ...entry, merged: await Promise.all(merged) };
 }
 
-function groupsOf(ledger: readonly Entry[], duplicates: Challenge["duplicates"]): Entry[][] {
+function byRootCause(ledger: readonly Entry[], duplicates: Challenge["duplicates"]): Entry[][] {
   const ordered = [...ledger].sort(
     (a, b) =>
-      a.priority.localeCompare(b.priority) ||
-      CONFIDENCE.indexOf(a.confidence) - CONFIDENCE.indexOf(b.confidence) ||
-      bySeverity(a, b),
+      byPriority(a, b) || CONFIDENCE.indexOf(a.confidence) - CONFIDENCE.indexOf(b.confidence) || bySeverity(a, b),
   );
-  const groups = new Map<unknown, Entry[]>();
-  for (const entry of ordered) {
-    const key = duplicates.find(({ ids }) => ids.includes(entry.id)) ?? entry;
-    groups.set(key, [...(groups.get(key) ?? []), entry]);
-  }
-  return [...groups.values()];
+  return groupsOf(ordered, (entry) => duplicates.find(({ ids }) => ids.includes(entry.id)) ?? entry);
 }
 
 function taskFor(session: Session, entry: Entry, doubts: readonly string[]): string {

@@ -72,16 +72,17 @@ describe("retries", () => {
     expect(pull.comments).toEqual([]);
   });
 
-  test("a signal ends a call that is under way, and a post that it cuts off is uncertain", async () => {
+  test("a signal ends a read that is under way, and keeps the next from being sent", async () => {
     const { server } = await samplePull();
     const stop = new AbortController();
     server.fault = () => {
       stop.abort();
       return "stall";
     };
-    const github = connect(server, { signal: stop.signal, timing: { timeout: 600_000 } });
-    await expect(github.comments.create(1, "Hello")).rejects.toMatchObject({ kind: "uncertain" });
-    await expect(github.pulls.get(1)).rejects.toThrow("the run was stopped");
+    const github = connect(server, { timing: { timeout: 600_000 } });
+    const read = () => github.checks.statuses("a".repeat(40), stop.signal);
+    await expect(read()).rejects.toThrow("the run was stopped");
+    await expect(read()).rejects.toThrow("the run was stopped");
     expect(server.requests).toHaveLength(1);
   });
 });

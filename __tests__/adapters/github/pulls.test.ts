@@ -10,7 +10,7 @@ test("reads a pull request, and tells forks, bots and merged ones", async () => 
     state: "open",
     draft: false,
     fork: false,
-    author: { login: "author", bot: false },
+    author: "author",
     title: "Change the shop",
     body: "",
     base: { branch: "main", commit: repo.git("rev-parse", "main") },
@@ -18,7 +18,7 @@ test("reads a pull request, and tells forks, bots and merged ones", async () => 
   });
 
   const { after } = server.merge(Object.assign(pull, { fork: true, author: "dependabot[bot]" }), { squash: true });
-  expect(await pulls.ofCommit(after)).toMatchObject([{ state: "merged", fork: true, author: { bot: true } }]);
+  expect(await pulls.ofCommit(after)).toMatchObject([{ state: "merged", fork: true, author: "dependabot[bot]" }]);
 });
 
 test("lists commits, and files beyond the first page", async () => {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { remember } from "../../../src/core/maps.js";
 import { type Identity, isApp, type Scope, type State, type StoredPull } from "./state.js";
 
 export interface Call {
@@ -66,10 +67,12 @@ export function userJson(login: string) {
   return { login, type: isApp(login) ? "Bot" : "User" };
 }
 
+const patterns = new Map<string, RegExp>();
+
 export function matchRoute(routes: Route[], method: string, path: string) {
   for (const [route, scope, handle] of routes) {
-    const pattern = route.replace(/:(\w+)/g, "(?<$1>[^/]+)").replace(/\*(\w+)/, "(?<$1>.+)");
-    const match = new RegExp(`^${pattern}$`).exec(`${method} ${path}`);
+    const pattern = () => new RegExp(`^${route.replace(/:(\w+)/g, "(?<$1>[^/]+)").replace(/\*(\w+)/, "(?<$1>.+)")}$`);
+    const match = remember(patterns, route, pattern).exec(`${method} ${path}`);
     if (!match) continue;
     const params = Object.entries(match.groups ?? {}).map(([name, value]) => [name, decodeURIComponent(value)]);
     return { route, scope, handle, params: Object.fromEntries(params) as Record<string, string> };

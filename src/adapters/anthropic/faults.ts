@@ -1,6 +1,7 @@
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import { UserError } from "../../core/errors.js";
 import type { Fault } from "../../core/model.js";
+import { retryAfterMs } from "../network.js";
 import type { Connection } from "./connection.js";
 
 export interface Circumstances {
@@ -125,14 +126,8 @@ export function causesOf(error: unknown): Error[] {
 }
 
 function retryAfter(headers: Headers | undefined): number | undefined {
-  const after = headers?.get("retry-after") ?? "";
-  const readings = [
-    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
-    Number.parseFloat(after) * 1000,
-    Date.parse(after) - Date.now(),
-  ];
-  const wait = readings.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
+  const exact = Number.parseFloat(headers?.get("retry-after-ms") ?? "");
+  return exact >= 0 && Number.isFinite(exact) ? exact : retryAfterMs(headers?.get("retry-after"));
 }
 
 /** A gateway's error can be a whole web page. It is cut between words, so that no part of a secret escapes redaction. */

@@ -5,7 +5,7 @@ import type {
   RawMessageDeltaEvent,
   RawMessageStreamEvent,
 } from "@anthropic-ai/sdk/resources/messages/messages";
-import type { Reply, Tokens, ToolCall } from "../../core/model.js";
+import { NO_TOKENS, type Reply, type Tokens, type ToolCall } from "../../core/model.js";
 
 interface Draft {
   block: ContentBlock;
@@ -21,7 +21,7 @@ const FINISHED = ["tool_use", "end_turn"];
  */
 export async function readReply(events: AsyncIterable<RawMessageStreamEvent>, onStart: () => void): Promise<Reply> {
   const drafts: Draft[] = [];
-  const tokens: Tokens = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+  const tokens: Tokens = { ...NO_TOKENS };
   let ending: RawMessageDeltaEvent["delta"] | undefined;
   let whole = false;
 

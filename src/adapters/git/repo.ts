@@ -1,3 +1,4 @@
+import { rememberSuccess } from "../../core/maps.js";
 import type { ObjectId, Repo, TreeEntry } from "../../core/repo.js";
 import { SAMPLE_BYTES } from "../../core/text.js";
 import { readDiff } from "./diff.js";
@@ -13,13 +14,8 @@ export function createRepo(scratch: Scratch, location: Location): Repo {
   const trees = new Map<ObjectId, Promise<Map<string, TreeEntry>>>();
   return {
     diff: (base, head) => readDiff(scratch, base, head),
-    tree(commit) {
-      const tree = trees.get(commit) ?? readTree(scratch, commit);
-      trees.set(commit, tree);
-      // The commit may be fetched later.
-      tree.catch(() => trees.delete(commit));
-      return tree;
-    },
+    // A commit that is missing now may be fetched later.
+    tree: (commit) => rememberSuccess(trees, commit, () => readTree(scratch, commit)),
     async blob(id) {
       const object = await scratch.objects.read(id, MAX_BLOB_BYTES);
       return object?.type === "blob" && object.size <= MAX_BLOB_BYTES ? object.bytes : undefined;

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
 import { failedWith, GitHubError } from "../../core/github.js";
-import { createFetch } from "../network.js";
+import { createFetch, retryAfterMs } from "../network.js";
 import {
   graphqlSetback,
   httpSetback,
@@ -12,7 +12,6 @@ import {
   outageRemedy,
   type Purpose,
   refusal,
-  retryAfterMs,
   type Setback,
   throttleMs,
 } from "./failures.js";
@@ -40,7 +39,6 @@ export interface Connection {
   graphqlUrl: string;
   env: NodeJS.ProcessEnv;
   timing: Timing;
-  signal?: AbortSignal;
 }
 
 export interface Call<T> extends Purpose {
@@ -50,6 +48,7 @@ export interface Call<T> extends Purpose {
   schema: z.ZodType<T>;
   /** Absent for a read. An `idempotent` write may be repeated; a `create` only when GitHub has turned it away. */
   write?: "idempotent" | "create";
+  /** For a read that is only worth having while the review goes on. */
   signal?: AbortSignal;
 }
 
@@ -119,12 +118,12 @@ export function createClient(connection: Connection): Client {
   }
 
   async function persist<T>(call: Call<T>): Promise<Answer<T>> {
-    const cancel = AbortSignal.any([connection.signal, call.signal].filter((signal) => signal !== undefined));
+    const cancel = call.signal ?? new AbortController().signal;
     const giveUp = (kind: "unavailable" | "uncertain", cause: string, remedy: string): GitHubError =>
       new GitHubError(kind, `Could not ${call.doing} (${cause}). ${remedy}`);
-    const pause = async (ms: number, kind: "unavailable" | "uncertain" = "unavailable"): Promise<void> => {
+    const pause = async (ms: number): Promise<void> => {
       if (ms > 0) await sleep(ms, undefined, { signal: cancel }).catch(() => undefined);
-      if (cancel.aborted) throw giveUp(kind, "the run was stopped", "Run it again.");
+      if (cancel.aborted) throw giveUp("unavailable", "the run was stopped", "Run it again.");
     };
     const rateLimited = (): GitHubError =>
       giveUp("unavailable", "GitHub's rate limit", `Run again after ${new Date(throttledUntil).toISOString()}.`);
@@ -152,9 +151,9 @@ export function createClient(connection: Connection): Client {
         silent = !answered && !cancel.aborted;
         throw giveUp("unavailable", outcome.message, remedy);
       }
-      const asked = Math.min(retryAfterMs(outcome.headers) ?? 0, timing.patience);
+      const asked = Math.min(retryAfterMs(outcome.headers["retry-after"]) ?? 0, timing.patience);
       if (call.write === "create") {
-        await pause(Math.max(asked, Math.min(timing.settling, timing.timeout)), "uncertain");
+        await pause(Math.max(asked, Math.min(timing.settling, timing.timeout)));
         throw giveUp("uncertain", outcome.message, remedy);
       }
       await pause(Math.max(asked, timing.backoff * 3 ** (tries - 1)));

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { GitHubError, type GitHubFault } from "../../core/github.js";
+import { retryAfterMs } from "../network.js";
 
 /** What a call is for, so that its failure can be explained. */
 export interface Purpose {
@@ -78,14 +79,7 @@ export function throttleMs({ status, message, headers }: Setback): number | unde
     (status === 422 && /submitted too quickly/i.test(message));
   if (!throttled) return undefined;
   const reset = Number(headers["x-ratelimit-reset"]) * 1000;
-  return retryAfterMs(headers) ?? (spent && reset ? Math.max(0, reset - Date.now()) : 60_000);
-}
-
-export function retryAfterMs(headers: Setback["headers"]): number | undefined {
-  const value = headers["retry-after"];
-  if (!value) return undefined;
-  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+  return retryAfterMs(headers["retry-after"]) ?? (spent && reset ? Math.max(0, reset - Date.now()) : 60_000);
 }
 
 /** For a server's error, or no answer at all. */

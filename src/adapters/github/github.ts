@@ -20,13 +20,11 @@ export interface GitHubOptions {
   env: NodeJS.ProcessEnv;
   /** Where the repository lives, such as `https://github.example.com`. It counts only without `GITHUB_API_URL`. */
   serverUrl?: string;
-  /** Ends every call. Don't pass the review's deadline: a run that is out of time still reports. */
-  signal?: AbortSignal;
   timing?: Partial<Timing>;
 }
 
 /** Loads nothing and asks nothing until the first call. */
-export function createGitHub({ token, repository, env, serverUrl, signal, timing }: GitHubOptions): GitHub {
+export function createGitHub({ token, repository, env, serverUrl, timing }: GitHubOptions): GitHub {
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(repository) ?? [];
   if (!owner || !repo) throw new UserError(`"${repository}" is no GitHub repository. Give it as owner/name.`);
   if (token !== undefined && !/^[\x21-\x7e]+$/.test(token.trim())) {
@@ -40,7 +38,6 @@ export function createGitHub({ token, repository, env, serverUrl, signal, timing
     repo,
     ...apiUrls(env, serverUrl),
     env,
-    signal,
     timing: { ...TIMING, timeout, ...timing },
   });
   return {
@@ -55,8 +52,13 @@ export function createGitHub({ token, repository, env, serverUrl, signal, timing
   };
 }
 
+/** `https://HOST`, where repositories and pull requests are. */
+export function serverOf(env: NodeJS.ProcessEnv): string {
+  return checked("GITHUB_SERVER_URL", env.GITHUB_SERVER_URL || "https://github.com");
+}
+
 export function apiUrls(env: NodeJS.ProcessEnv, serverUrl?: string): { apiUrl: string; graphqlUrl: string } {
-  const server = checked("GITHUB_SERVER_URL", serverUrl || env.GITHUB_SERVER_URL || "https://github.com");
+  const server = serverOf({ GITHUB_SERVER_URL: serverUrl || env.GITHUB_SERVER_URL });
   const { protocol, host } = new URL(server);
   const hosted = host === "github.com" || host.endsWith(".ghe.com");
   const apiUrl = checked(

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { failedWith, isBot, type People, type Self } from "../../core/github.js";
+import { rememberSuccess } from "../../core/maps.js";
 import type { Client } from "./client.js";
 
 const withLogin = z.object({ login: z.string() });
@@ -46,20 +47,11 @@ export function createPeople(client: Client): People {
     }
   }
 
-  const self = remembered(identify);
-  return { self: () => self(""), canWrite: remembered(canWrite) };
-}
-
-/** Failures are forgotten, so that one outage doesn't last the whole run. */
-function remembered<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {
-  const answers = new Map<string, Promise<T>>();
-  return (key) => {
-    const known = answers.get(key);
-    if (known) return known;
-    const answer = ask(key);
-    answers.set(key, answer);
-    answer.catch(() => answers.delete(key));
-    return answer;
+  // Failures are forgotten, so that one outage doesn't last the whole run.
+  const [identity, writers] = [new Map<"self", Promise<Self>>(), new Map<string, Promise<boolean>>()];
+  return {
+    self: () => rememberSuccess(identity, "self", identify),
+    canWrite: (login) => rememberSuccess(writers, login, () => canWrite(login)),
   };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isBot, type Pull } from "../../core/github.js";
+import type { Pull } from "../../core/github.js";
 
 // What the API's answers and the events' payloads have in common. Only what a review can't do without is required.
 
@@ -42,7 +42,7 @@ export function toPull({ base, head, user, ...pull }: z.infer<typeof pullShape>,
     state: pull.state === "closed" ? closed : "open",
     draft: pull.draft ?? false,
     fork: head.repo?.full_name?.toLowerCase() !== (base.repo?.full_name ?? repository).toLowerCase(),
-    author: { login: user, bot: isBot(user) },
+    author: user,
     title: pull.title,
     body: pull.body,
     base: { branch: base.ref, commit: base.sha },

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { brotliDecompress } from "node:zlib";
 import type * as TreeSitter from "web-tree-sitter";
+import { remember } from "../../core/maps.js";
 import type { Definition, Parser } from "../../core/parser.js";
 import { declarationsIn } from "./declarations.js";
 import { GRAMMARS } from "./grammars.js";
@@ -30,9 +31,7 @@ export function createParser(assetsDir: string): Parser {
     async definitions(language: string, text: string): Promise<Definition[] | undefined> {
       const grammar = GRAMMARS[language];
       if (grammar === undefined) return undefined;
-      const key = join(assetsDir, language);
-      const loading = parsers.get(key) ?? load(language);
-      parsers.set(key, loading);
+      const loading = remember(parsers, join(assetsDir, language), () => load(language));
       let tree: TreeSitter.Tree | null = null;
       try {
         const parser = await loading;
@@ -61,9 +60,7 @@ async function loadRuntime(assetsDir: string): Promise<typeof TreeSitter> {
   const copy = join(assetsDir, "tree-sitter", "web-tree-sitter.mjs");
   const specifier = existsSync(copy) ? pathToFileURL(copy).href : "web-tree-sitter";
   const runtime: typeof TreeSitter = await import(/* webpackIgnore: true */ specifier);
-  const start = starts.get(specifier) ?? runtime.Parser.init();
-  starts.set(specifier, start);
-  await start;
+  await remember(starts, specifier, () => runtime.Parser.init());
   return runtime;
 }
 

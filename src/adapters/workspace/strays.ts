@@ -1,10 +1,9 @@
 import type { Checkout } from "../../core/checkout.js";
+import { listed } from "../../core/phrases.js";
 import type { ObjectId } from "../../core/repo.js";
 import type { Git } from "../git/process.js";
 import { changedPaths } from "./git.js";
 import { setAside } from "./journal.js";
-
-const MAX_NAMED = 5;
 
 /**
  * Says where the work tree differs from the `expected` one. A command can overwrite uncommitted work, whose only other
@@ -25,9 +24,7 @@ export async function accountForStrays(
   );
   if (paths.length === 0) return [];
 
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  const named = paths.slice(0, MAX_NAMED).join(", ");
-  const notes = [`Something other than a fix, perhaps the tests, changed ${named}${more}. That was left as it is.`];
+  const notes = [`Something other than a fix, perhaps the tests, changed ${listed(paths)}. That was left as it is.`];
   for (const path of paths) {
     const entry = was.get(path);
     if (!entry?.mode.startsWith("100") || entry.blob === committed.get(path)?.blob) continue;

@@ -1,14 +1,13 @@
+import { append, groupsOf, remember } from "../../core/maps.js";
 import type { Definition } from "../../core/parser.js";
-
 import { isTestPath } from "../../core/paths.js";
 import { originalOf } from "./aliases.js";
 import { bindingOf, importOf } from "./binding.js";
 import type { Codebase, CodeFile } from "./codebase.js";
 import { definitionLines, type Lead, titleLine } from "./lead.js";
-import { append, groupBy, remember } from "./maps.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
-import { declarationOn, fieldAssignedOn } from "./outline.js";
+import { declarationOn, mayDeclare } from "./outline.js";
 import { best, Tally } from "./ranking.js";
 import { type Use, usesOn } from "./uses.js";
 
@@ -70,16 +69,6 @@ export async function findDefinitions(
     leads.push(...last);
   }
   return leads;
-}
-
-/** Judged on a line alone, and generously: the file's outline has the last word. */
-export function mayDeclare(text: string, name: string): boolean {
-  const line = text.trimStart();
-  // A field, or a method of an interface, starts with its name.
-  if (line.startsWith(name) && /^(?:\s+[\w*[]|\(.*\) [\w*[(]|\($|,?$)/.test(line.slice(name.length))) return true;
-  if (fieldAssignedOn(text) === name) return true;
-  const before = line.slice(0, line.indexOf(name));
-  return !/=|[.(]$/.test(before) && declarationOn(line)?.name === name;
 }
 
 function sightingsOf(name: string, mentions: Mentions): Sighting[] {
@@ -169,7 +158,7 @@ function bind(codebase: Codebase, uses: Use[], declarations: Declarations, menti
 
 /** One step further, by imports alone: a short function often only hands the work on. */
 async function follow(codebase: Codebase, direct: Lead[], mentions: Mentions): Promise<Lead[]> {
-  const distinct = [...groupBy(direct, ({ file, line }) => `${line} ${file.path}`).values()];
+  const distinct = groupsOf(direct, ({ file, line }) => `${line} ${file.path}`);
   const strength = ({ weight, certainty }: Lead): number =>
     certainty < 0.7 || weight < FOLLOWED.least ? 0 : Math.min(1, weight * certainty);
   const leads = best(

@@ -1,19 +1,18 @@
+import { groupBy, remember } from "../../core/maps.js";
 import type { Definition } from "../../core/parser.js";
 import { isTestPath } from "../../core/paths.js";
 import type { Match } from "../../core/repo.js";
 import { aliasOf } from "./aliases.js";
 import { bindingOf, resembles } from "./binding.js";
 import { type Codebase, type CodeFile, isImportLine } from "./codebase.js";
-import { mayDeclare } from "./definitions.js";
 import { kinshipOf } from "./kinship.js";
 import { familyOf } from "./languages.js";
 import { definitionLines, type Lead, span, titleLine, useLines } from "./lead.js";
 import { isCompound, referencesTo } from "./lexer.js";
-import { groupBy, remember } from "./maps.js";
 import { filesNaming, type Mentions } from "./mentions.js";
 import { moduleNameOf, nearness, packageOf } from "./modules.js";
+import { mayDeclare } from "./outline.js";
 import { best, Tally } from "./ranking.js";
-
 import { isTestOf } from "./test-files.js";
 
 /** A definition whose dependents are wanted. */

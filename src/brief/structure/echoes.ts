@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { groupBy } from "../../core/maps.js";
 import { roleOfPath } from "../../core/paths.js";
 import type { Match } from "../../core/repo.js";
 import { type Codebase, isImportLine } from "./codebase.js";
 import { dialectOf } from "./languages.js";
 import { type Lead, span, useLines } from "./lead.js";
 import { hasWord, isCompound } from "./lexer.js";
-import { groupBy } from "./maps.js";
 import type { Mentions } from "./mentions.js";
 import { nearness } from "./modules.js";
 import { best, Tally } from "./ranking.js";

@@ -1,15 +1,14 @@
 import type { Change, Side } from "../../core/change.js";
+import { groupBy } from "../../core/maps.js";
 import type { Definition } from "../../core/parser.js";
 import { prompt } from "../../core/prompts.js";
 import { type CodeFile, isImportLine, openCodebase } from "./codebase.js";
 import type { StructureContext } from "./context.js";
-import { mayDeclare } from "./definitions.js";
 import { definitionLines, titleLine, useLines } from "./lead.js";
 import { hasWord, wordsOf } from "./lexer.js";
-import { groupBy } from "./maps.js";
 import { findMentions } from "./mentions.js";
 import { nearness, stemOf } from "./modules.js";
-import { titleOf } from "./outline.js";
+import { mayDeclare, titleOf } from "./outline.js";
 import { Page } from "./page.js";
 import { best } from "./ranking.js";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { remember } from "../../core/maps.js";
 import type { Codebase, CodeFile } from "./codebase.js";
-import { remember } from "./maps.js";
 
 /** The lines of a manifest that say which versions changed code runs with. */
 export interface Versions {

@@ -1,6 +1,6 @@
+import { append, groupBy } from "../../core/maps.js";
 import type { Match } from "../../core/repo.js";
 import type { Codebase } from "./codebase.js";
-import { append, groupBy } from "./maps.js";
 
 const MAX_MATCHES = 12_000;
 /** When a search is cut short, words with more than this share of its matches are what flooded it. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { append, remember } from "../../core/maps.js";
 import type { Import } from "./imports.js";
 import { familyOf } from "./languages.js";
-import { append, remember } from "./maps.js";
 
 /** Files that stand for their folder. */
 const FOLDER_FILE = /(?:^|\/)(?:index(?:\.d)?\.[cm]?[jt]sx?|__init__\.pyi?|(?:mod|lib)\.rs)$|\.go$/;

@@ -1,6 +1,6 @@
+import { remember } from "../../core/maps.js";
 import type { Definition } from "../../core/parser.js";
 import { isKeyword } from "./lexer.js";
-import { remember } from "./maps.js";
 
 type Declaration = Pick<Definition, "name" | "kind" | "owner">;
 
@@ -57,13 +57,23 @@ function bareMemberOn(code: string): Declaration | undefined {
   return name === undefined || isKeyword(name) ? undefined : { name, kind: call ? "function" : "value" };
 }
 
-export function fieldAssignedOn(code: string): string | undefined {
+function fieldAssignedOn(code: string): string | undefined {
   return ASSIGNED_FIELD.exec(code)?.[1];
 }
 
 /** Whether a line declares something other than a local variable, wherever it lies. */
 export function looksDeclared(code: string): boolean {
   return ASSIGNED_FIELD.test(code) || (declarationOn(code)?.kind ?? "value") !== "value";
+}
+
+/** Judged on a line alone, and generously: the file's outline has the last word. */
+export function mayDeclare(text: string, name: string): boolean {
+  const line = text.trimStart();
+  // A field, or a method of an interface, starts with its name.
+  if (line.startsWith(name) && /^(?:\s+[\w*[]|\(.*\) [\w*[(]|\($|,?$)/.test(line.slice(name.length))) return true;
+  if (fieldAssignedOn(text) === name) return true;
+  const before = line.slice(0, line.indexOf(name));
+  return !/=|[.(]$/.test(before) && declarationOn(line)?.name === name;
 }
 
 /** Definitions by the look and indentation of lines, for text that no grammar reads. */

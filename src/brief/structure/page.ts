@@ -1,8 +1,8 @@
 import { clip, pathLabel } from "../../agent/quoting.js";
+import { remember } from "../../core/maps.js";
 import { type Prompts, prompt } from "../../core/prompts.js";
 import type { CodeFile } from "./codebase.js";
 import type { Lead } from "./lead.js";
-import { remember } from "./maps.js";
 
 const MAX_LINE_CHARS = 200;
 
@@ -52,16 +52,17 @@ export class Page {
   }
 
   costOf(entry: Entry): number {
-    return this.sizeOf(this.sheetWith(entry)) - this.sizeOf(this.sheets.get(entry.file.path));
+    return this.growthTo(this.sheetWith(entry));
   }
 
   /** False when there is no room for it. */
   add(entry: Entry): boolean {
     if (this.freshLines(entry).length === 0) return true;
-    const cost = this.costOf(entry);
+    const sheet = this.sheetWith(entry);
+    const cost = this.growthTo(sheet);
     if (this.used + cost > this.capacity) return false;
     this.used += cost;
-    this.sheets.set(entry.file.path, this.sheetWith(entry));
+    this.sheets.set(entry.file.path, sheet);
     return true;
   }
 
@@ -69,14 +70,15 @@ export class Page {
     return [...this.sheets.values()].map(({ text }) => text).join("\n");
   }
 
-  private sizeOf(sheet: Sheet | undefined): number {
-    return sheet ? Buffer.byteLength(sheet.text) + 1 : 0;
+  private growthTo({ file, text }: Sheet): number {
+    const before = this.sheets.get(file.path);
+    return Buffer.byteLength(text) + 1 - (before ? Buffer.byteLength(before.text) + 1 : 0);
   }
 
   private sheetWith(entry: Entry): Sheet {
     const { file } = entry;
     const sheet = this.sheets.get(file.path);
-    const reasons = new Set([...(sheet?.reasons ?? []), this.reasonFor(entry)]);
+    const reasons = new Set([...(sheet?.reasons ?? []), this.say(entry.relation, entry.name)]);
     const lines = [...(sheet?.lines ?? []), ...this.freshLines(entry)].sort((a, b) => a - b);
     const rows = lines.flatMap((line, index) => [
       ...this.gapBetween(file, lines[index - 1] ?? line, line),
@@ -93,10 +95,6 @@ export class Page {
       if (/\S/.test(lines[line - 1] ?? "")) gap = this.visible.get(path)?.has(line) ? "gap-in-diff" : "gap";
     }
     return gap === undefined ? [] : [this.say(gap)];
-  }
-
-  private reasonFor({ relation, name }: Entry): string {
-    return this.say(relation, name);
   }
 
   private say(section: string, name = ""): string {

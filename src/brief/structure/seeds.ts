@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupsOf } from "../../core/maps.js";
 import type { Definition } from "../../core/parser.js";
 import { isDefaultExport } from "./aliases.js";
 import { type Codebase, isImportLine } from "./codebase.js";
@@ -7,11 +8,11 @@ import type { Echo } from "./echoes.js";
 import type { Module } from "./importers.js";
 import { type Lead, linesNear, span } from "./lead.js";
 import { hasWord, isKeyword } from "./lexer.js";
-import { groupBy } from "./maps.js";
 import { enclosing, isConstructor } from "./outline.js";
 import { best } from "./ranking.js";
+import { keysOf, replacedLinesOf } from "./spellings.js";
 import type { Edit, Touched } from "./symbols.js";
-import { keysOf, replacedLinesOf, type Use, usesOf } from "./uses.js";
+import { type Use, usesOf } from "./uses.js";
 
 /** What a change gives a trace to start from, each weighed by how much a reviewer would want what it leads to. */
 export interface Seeds {
@@ -59,7 +60,7 @@ export function seedsOf(codebase: Codebase, edits: Edit[]): Seeds {
 
 /** A sweeping change edits the same method in dozens of classes, which must not crowd out all else. */
 function varied(subjects: Subject[], count: number): Subject[] {
-  const ranked = [...groupBy(subjects, ({ definition }) => definition.name).values()].flatMap((namesakes) => {
+  const ranked = groupsOf(subjects, ({ definition }) => definition.name).flatMap((namesakes) => {
     const sorted = best(namesakes, count, ({ callers }) => callers);
     return sorted.map((subject, rank) => ({ subject, score: subject.callers * 0.8 ** rank }));
   });

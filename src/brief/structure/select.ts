@@ -1,5 +1,5 @@
+import { groupsOf } from "../../core/maps.js";
 import type { Lead } from "./lead.js";
-import { groupBy } from "./maps.js";
 import type { Page } from "./page.js";
 import { best, combined } from "./ranking.js";
 
@@ -22,8 +22,8 @@ interface Candidate {
 /** Puts the best leads on the page in full, then a few lines from each of the next best files. */
 export function select(leads: readonly Lead[], page: Page): void {
   const strength = ({ weight, certainty }: Lead): number => weight * certainty ** 1.25;
-  const places = groupBy(leads, ({ file, line }) => `${line} ${file.path}`);
-  const candidates = [...places.values()].flatMap((same) =>
+  const places = groupsOf(leads, ({ file, line }) => `${line} ${file.path}`);
+  const candidates = places.flatMap((same) =>
     best(same, 1, strength).map((lead) => ({ lead, score: combined(same.map(strength)) })),
   );
   const waiting: Candidate[] = best(candidates, MAX_CANDIDATES, ({ lead, score }) => (page.adds(lead) ? score : 0)).map(
@@ -45,9 +45,9 @@ export function select(leads: readonly Lead[], page: Page): void {
   }
 
   const rest = [...passed, ...waiting].filter(({ lead }) => lead.relation !== "indirect" && !page.has(lead.file.path));
-  const unseen = groupBy(rest, ({ lead }) => lead.file.path);
+  const unseen = groupsOf(rest, ({ lead }) => lead.file.path);
   const worth = (group: Candidate[]): number => combined(group.map(({ score, merit }) => Math.sqrt(score * merit)));
-  for (const group of best(unseen.values(), GLIMPSES.count, worth)) {
+  for (const group of best(unseen, GLIMPSES.count, worth)) {
     const [top] = best(group, 1, ({ score }) => score);
     if (top && worth(group) >= GLIMPSES.floor) page.add({ ...top.lead, lines: glimpseOf(top.lead) });
   }

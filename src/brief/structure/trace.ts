@@ -1,5 +1,6 @@
 import type { Excerpt, Structure } from "../../core/brief.js";
 import type { Change, ChangedFile } from "../../core/change.js";
+import { remember } from "../../core/maps.js";
 import { BYTES_PER_TOKEN } from "../../core/pricing.js";
 import { prompt } from "../../core/prompts.js";
 import { type Codebase, type CodeFile, openCodebase } from "./codebase.js";
@@ -7,7 +8,6 @@ import type { StructureContext } from "./context.js";
 import type { Lead } from "./lead.js";
 import { findLeads } from "./leads.js";
 import { findVersions, type Versions } from "./manifests.js";
-import { remember } from "./maps.js";
 import { Page } from "./page.js";
 import { select } from "./select.js";
 import { summarise } from "./summary.js";

@@ -1,8 +1,7 @@
-import { REDACTED } from "../../core/secrets.js";
+import { remember } from "../../core/maps.js";
 import { type CodeFile, isImportLine } from "./codebase.js";
 import { linesNear, span, titleLine } from "./lead.js";
-import { keysOn, type Reference, referencesOn } from "./lexer.js";
-import { remember } from "./maps.js";
+import { type Reference, referencesOn } from "./lexer.js";
 import { combined } from "./ranking.js";
 import type { Edit } from "./symbols.js";
 
@@ -18,7 +17,6 @@ export interface Use {
 const WEIGHTS = { added: 0.9, removed: 0.6, header: 0.75, close: 0.55, nearby: 0.33, notCalled: 0.6 };
 /** How far from a changed line the rest of its function still counts. */
 const REACH = { close: 4, nearby: 25 };
-const REPLACED_CHARS = { least: 24, most: 140 };
 
 /** The names on a file's changed lines and, for less, in the rest of their functions and the headers of their types. */
 export function usesOf({ changed, head, base, added, removed, definitions, symbols }: Edit, effort: number): Use[] {
@@ -58,34 +56,4 @@ export function usesOn(origin: string, stretches: [CodeFile | undefined, number[
     }
   }
   return [...found.values()].map(({ weights, ...use }) => ({ ...use, weight: combined(weights) }));
-}
-
-/** The strings on a file's changed lines that other files may have to spell alike. */
-export function keysOf({ changed, head, base, added, removed }: Edit): string[] {
-  const on = (file: CodeFile | undefined, lines: number[]): string[] =>
-    lines.flatMap((line) =>
-      file && !isImportLine(file, line) ? keysOn(file.lines[line - 1] ?? "", file.dialect) : [],
-    );
-  // In configuration, a changed value is usually handed to a script or an action that a line close by names.
-  const close = head?.dialect.bareKeys
-    ? changed.hunks.flatMap(({ lines }) => lines.flatMap((line) => line.head ?? []))
-    : [];
-  const paths = added.length + removed.length > 0 ? on(head, close).filter((key) => key.includes("/")) : [];
-  return [...new Set([...on(base, removed), ...on(head, added), ...paths])];
-}
-
-/** The removed lines that are too particular to recur by chance, longest first, from their first word to their last. */
-export function replacedLinesOf({ head, base, added, removed }: Edit): string[] {
-  if (!head || !base) return [];
-  const coreOf = (file: CodeFile, line: number): string =>
-    /\w(?:.*\w)?/.exec(file.lines[line - 1]?.slice(0, REPLACED_CHARS.most + 40) ?? "")?.[0] ?? "";
-  const moved = new Set(added.map((line) => coreOf(head, line)));
-  const lines = removed.filter((line) => !isImportLine(base, line)).map((line) => coreOf(base, line));
-  const telling = (text: string): boolean =>
-    text.length >= REPLACED_CHARS.least && text.length <= REPLACED_CHARS.most && !moved.has(text) && isSearchable(text);
-  return [...new Set(lines)].filter(telling).sort((a, b) => b.length - a.length);
-}
-
-function isSearchable(text: string): boolean {
-  return /^[\t -~]+$/.test(text) && !text.includes(REDACTED);
 }

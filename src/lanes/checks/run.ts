@@ -1,5 +1,5 @@
 import type { Change, ChangedFile } from "../../core/change.js";
-import { bySeverity, type Finding } from "../../core/finding.js";
+import { byPriority, bySeverity, type Finding } from "../../core/finding.js";
 import { findingId } from "../../core/finding-id.js";
 import { isEnvFile, matcher } from "../../core/paths.js";
 import type { Repo } from "../../core/repo.js";
@@ -72,9 +72,7 @@ function mostSevere(alarms: Alarm[], { path }: CheckedFile, notes: string[]): Al
   if (alarms.length > MAX_ALARMS) {
     notes.push(`The built-in checks list ${MAX_ALARMS} of ${alarms.length} findings of one kind in ${path}.`);
   }
-  return alarms
-    .toSorted((a, b) => Number(a.priority > b.priority) - Number(a.priority < b.priority))
-    .slice(0, MAX_ALARMS);
+  return alarms.toSorted(byPriority).slice(0, MAX_ALARMS);
 }
 
 /** Findings are shown to models, which may read neither an ignored file nor the values in a `.env` file. */

@@ -1,21 +1,20 @@
 import { type Change, productionLines } from "../../core/change.js";
 import type { Finding } from "../../core/finding.js";
 import { findingId } from "../../core/finding-id.js";
+import { figure } from "../../core/phrases.js";
 
 const LARGE = 400;
 const HUGE = 5000;
 
-const count = (lines: number): string => lines.toLocaleString("en-US");
-
 /** Files that are reviewed as they are make no change, so they have no size. */
 export function checkSize(change: Change, limit: number | undefined): { findings: Finding[]; notes: string[] } {
   const lines = change.paths ? 0 : productionLines(change.files);
-  const size = `${count(lines)} production lines`;
+  const size = `${figure(lines)} production lines`;
   const findings = limit !== undefined && lines > limit ? overLimit(change, size, limit) : [];
   if (findings.length > 0 || lines <= LARGE) return { findings, notes: [] };
   const note =
     lines > HUGE
-      ? `Warning: this change has ${size}. Over ${count(HUGE)}, neither people nor models review reliably; split it.`
+      ? `Warning: this change has ${size}. Over ${figure(HUGE)}, neither people nor models review reliably; split it.`
       : `This change has ${size}. Over ${LARGE}, consider splitting it.`;
   return { findings, notes: [note] };
 }
@@ -42,8 +41,8 @@ function overLimit({ files }: Change, size: string, limit: number): Finding[] {
       endLine: line,
       priority: "P0",
       category: "standards",
-      title: `The change is over the limit of ${count(limit)} lines`,
-      failurePath: `It has ${size}, and \`max-lines\` allows ${count(limit)}. This file has the most.`,
+      title: `The change is over the limit of ${figure(limit)} lines`,
+      failurePath: `It has ${size}, and \`max-lines\` allows ${figure(limit)}. This file has the most.`,
       evidence: [],
       impact: "It is larger than this repository allows for one review.",
       correction: "Split it into changes that can be merged one at a time.",

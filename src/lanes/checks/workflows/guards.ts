@@ -1,3 +1,4 @@
+import { append } from "../../../core/maps.js";
 import { listOf, type Tree } from "./tree.js";
 
 /** A stranger can start these, and they run with the repository's secrets. */
@@ -37,11 +38,11 @@ export function isGuardedTrigger(event: string, { fields }: Tree): boolean {
 /** The names of the jobs that have a guard, or need one that has. */
 export function guardedJobs(jobs: ReadonlyMap<string, Tree>): Set<string> {
   const guarded = new Set<string>();
-  const dependants = new Map<string, Set<string>>();
+  const dependants = new Map<string, string[]>();
   for (const [name, job] of jobs) {
     if (job.fields.has("environment") || PERMISSION_CHECK.test(name) || hasCondition(job)) guarded.add(name);
     for (const needed of listOf(job.fields.get("needs")).map(({ value }) => value.toLowerCase())) {
-      dependants.set(needed, (dependants.get(needed) ?? new Set<string>()).add(name));
+      append(dependants, needed, name);
     }
   }
   // A set's loop also visits what is added on the way, so this follows `needs` to any depth.

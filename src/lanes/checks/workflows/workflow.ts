@@ -1,22 +1,22 @@
-import { isTestPath } from "../../../core/paths.js";
+import { ACTIONS_WORKFLOW, isTestPath } from "../../../core/paths.js";
 import type { Alarm, CheckedFile } from "../alarm.js";
 import { findPrivilegedCheckouts } from "./checkout.js";
 import { readWorkflow } from "./document.js";
 import { findInjections } from "./injection.js";
 
-const WORKFLOW = /^\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$|(?:^|\/)action\.ya?ml$/;
+const isChecked = (path: string): boolean => ACTIONS_WORKFLOW.test(path) || /(?:^|\/)action\.ya?ml$/.test(path);
 /** Several times the largest real workflow. It bounds the time that the YAML parser takes. */
 const MAX_LENGTH = 512 * 1024;
 
 /** Compares both sides rather than added lines, since a new trigger or a dropped guard makes an old step unsafe. */
 export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise<Alarm[]> {
-  if (!WORKFLOW.test(file.path) || (!file.path.startsWith(".") && isTestPath(file.path))) return [];
+  if (!isChecked(file.path) || (!file.path.startsWith(".") && isTestPath(file.path))) return [];
   const alarms = alarmsIn(file.text);
   if (!alarms)
     notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);
   if (!alarms?.length) return [];
 
-  const before = file.base && WORKFLOW.test(file.base.path) ? alarmsIn(await file.baseText()) : [];
+  const before = file.base && isChecked(file.base.path) ? alarmsIn(await file.baseText()) : [];
   const old = new Set(before);
   const isNew = (alarm: Alarm, fits: (was: Alarm) => boolean): boolean => {
     for (const was of old) {
