@@ -1,7 +1,7 @@
 import type { Checkout } from "../../core/checkout.js";
 import { UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
-import { type Location, shallowCommits } from "./locate.js";
+import { type Location, mayBePartial, shallowCommits } from "./locate.js";
 import { isObjectId } from "./names.js";
 import { firstListed, splitRevision } from "./refs.js";
 import { commitAt, type Scratch } from "./scratch.js";
@@ -39,6 +39,8 @@ export function createFetcher(parts: Parts): Pick<Checkout, "obtain" | "remoteTi
   }
 
   async function missingFiles(commits: readonly ObjectId[]): Promise<ObjectId[]> {
+    // The walk looks up every file of the repository.
+    if (!mayBePartial(location)) return [];
     const args = ["rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", ...commits, "--"];
     return (await scratch.git.text(args)).match(/(?<=^\?)\w+/gm) ?? [];
   }

@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
 import { type Remote, remoteEnv } from "./environment.js";
@@ -61,4 +61,11 @@ export function shallowCommits({ shallowFile }: Location): Set<ObjectId> {
     if (error instanceof Error && "code" in error && error.code === "ENOENT") return new Set();
     throw error;
   }
+}
+
+/** Whether a commit that is at hand may lack some of its files. Git marks each pack that came through a filter. */
+export function mayBePartial({ objects }: Location): boolean {
+  const packs = join(objects, "pack");
+  const filtered = existsSync(packs) && readdirSync(packs).some((name) => name.endsWith(".promisor"));
+  return filtered || existsSync(join(objects, "info", "alternates"));
 }
