@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { runInProcess } from "../cli/in-process.js";
 import { runCli } from "../support/bundle.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { tempFolder } from "../support/repo.js";
@@ -9,9 +10,9 @@ async function terminal() {
   const model = await startMessagesServer();
   onTestFinished(model.close);
   const GITHUB_TOKEN = w.github.token({ login: "maintainer" });
-  async function run(args: string[], cwd: string, env = {}) {
+  async function run(args: string[], cwd: string, env = {}, start: typeof runInProcess | typeof runCli = runInProcess) {
     model.reset(raising(P0));
-    const result = await runCli(args, { cwd, env: { ...model.env, GITHUB_TOKEN, ...env } });
+    const result = await start(args, { cwd, env: { ...model.env, GITHUB_TOKEN, ...env } });
     return { ...result, calls: model.requests.length };
   }
   return { w, run };
@@ -25,7 +26,7 @@ test("--pr NUMBER finds the repository from origin, posts only with --post, and 
   expect(quiet.stdout).toContain("Nothing was posted");
   expect(w.github.requests.filter(({ write }) => write)).toEqual([]);
 
-  const posted = await run(["--pr", "#1", "--post", "--upload-sarif"], cwd);
+  const posted = await run(["--pr", "#1", "--post", "--upload-sarif"], cwd, {}, runCli);
   expect([posted.code, posted.calls]).toEqual([1, 0]);
   expect([w.summaryComment()?.author, w.pull.threads.length]).toEqual(["maintainer", 1]);
   expect(w.github.state.analyses).toHaveLength(1);
@@ -43,14 +44,11 @@ test("--pr URL needs no checkout, and honours a trusted job's receipt and a dism
 
 test("a missing token, repository or pull request is a usage error with its remedy", async () => {
   const { w, run } = await terminal();
-  const results = await Promise.all([
-    run(["--pr", "1"], w.repo.root, { GITHUB_TOKEN: "" }),
-    run(["--pr", "1"], w.repo.root),
-    run(["--pr", "9"], w.repo.root, w.github.env),
-  ]);
-  expect(results).toMatchObject([
-    { code: 2, stderr: expect.stringContaining("Set GITHUB_TOKEN") },
-    { code: 2, stderr: expect.stringContaining("Give the whole address") },
-    { code: 2, stderr: expect.stringContaining("Could not read pull request #9") },
-  ]);
+  const cwd = w.repo.root;
+  await expect(run(["--pr", "1"], cwd, { GITHUB_TOKEN: "" })).rejects.toThrow("Set GITHUB_TOKEN");
+  await expect(run(["--pr", "1"], cwd)).rejects.toThrow("Give the whole address");
+  expect(await run(["--pr", "9"], cwd, w.github.env, runCli)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Could not read pull request #9"),
+  });
 });

@@ -67,7 +67,7 @@ test("a pull request's life, from a P0 to the merge", async () => {
 });
 
 test("a fork's own read-only job passes after a maintainer's command, for that content alone", async () => {
-  const w = await clonedWorld({ start: runAction, pull: { fork: true } });
+  const w = await clonedWorld({ pull: { fork: true } });
   const forkJob = () => w.run(w.pullEvent(), { keyless: true, permissions: READ_ONLY });
   const waiting = await forkJob();
   expect([waiting.code, waiting.verdict]).toEqual([1, "incomplete"]);

@@ -56,7 +56,7 @@ const textAt = (places: Record<string, string>, start: string): string =>
     .join("\n");
 
 test.each(["Action", "command"] as const)(
-  "the %s repeats no secret of a change, its context or the run",
+  "the %s repeats no secret of a change, its context, the run, an error or a maintainer",
   async (entry) => {
     const world = await hosted(leakyRepo(), blabbing());
     const places = await world[entry]();
@@ -80,21 +80,20 @@ test.each(["Action", "command"] as const)(
       expect(textAt(places, place), place).toContain("Unsafe [REDACTED]");
     }
     expect(textAt(places, "PATCH /issues/comments")).toContain('"title":"Unsafe [REDACTED]"');
+
+    const message = `Refused ${C.apiKey} ${C.header} ${C.githubToken}`;
+    world.model.reset({ "lane:correctness": httpError(400, { message }) });
+    const [{ id }] = JSON.parse(places["review.json"]).findings;
+    world.github.comment(world.pull, "maintainer", `/review-loop dismiss ${id} replaced by ${C.comment}`);
+    world.github.comment(world.pull, "maintainer", "/review-loop review full");
+    world.github.fault = ({ write }) => (write ? { status: 403, body: { message: `Denied ${message}` } } : undefined);
+    const refused = await world[entry]();
+    expect(leaksIn(refused)).toEqual([]);
+    expect(refused.stdout).toContain(": Refused [REDACTED]");
+    expect(refused.stdout + refused.stderr).toContain("Denied Refused [REDACTED]");
+    expect(refused["review.md"]).toContain("replaced by [REDACTED]");
   },
 );
-
-test.each(["Action", "command"] as const)("the %s repeats no secret from an error or a maintainer", async (entry) => {
-  const message = `Refused ${C.apiKey} ${C.header} ${C.githubToken}`;
-  const world = await hosted(leakyRepo(), { "lane:security": httpError(400, { message }) });
-  world.github.fault = ({ route }) => (route.endsWith("/files") ? { status: 403, body: { message } } : undefined);
-  const first = await world[entry]();
-  const [{ id }] = JSON.parse(first["review.json"]).findings;
-  world.github.comment(world.pull, "maintainer", `/review-loop dismiss ${id} replaced by ${C.comment}`);
-  const second = await world[entry]();
-  expect([...leaksIn(first), ...leaksIn(second)]).toEqual([]);
-  expect(first.stdout).toContain("Refused [REDACTED]");
-  expect(second["review.md"]).toContain("replaced by [REDACTED]");
-});
 
 test.each(["Action", "command"] as const)("the %s's fix loop repeats no secret that the tests print", async (entry) => {
   // The tests put it together, so it is in no file that a review reads.

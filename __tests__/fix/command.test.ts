@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { runInProcess } from "../cli/in-process.js";
 import { runCli } from "../support/bundle.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { type TestRepo, tempFolder } from "../support/repo.js";
@@ -25,15 +26,16 @@ const FLAGS = ["--test-command", NODE_SUITE, "--lanes", "correctness", "--fail-o
 async function commandFor(repo: TestRepo, bugs: Bug[]) {
   const server = await startMessagesServer({ script: scriptFor(repo, bugs) });
   onTestFinished(() => server.close());
+  const where = { cwd: join(repo.root, "src"), env: server.env };
   const run = (args: string[], onStart?: (child: ChildProcess) => void) =>
-    runCli([...FLAGS, ...args], { cwd: join(repo.root, "src"), env: server.env, onStart });
-  return { server, run };
+    runCli([...FLAGS, ...args], { ...where, onStart });
+  return { server, run, runHere: (args: string[]) => runInProcess([...FLAGS, ...args], where) };
 }
 
 test("--fix leaves one approval list, and --apply makes the fix that it proposed", async () => {
   const repo = shopRepo();
   const output = tempFolder();
-  const { server, run } = await commandFor(repo, [
+  const { server, run, runHere } = await commandFor(repo, [
     { ...TOTAL, plan: { action: "flag", reason: "It changes a price." } },
     CLUTTER,
   ]);
@@ -49,13 +51,10 @@ test("--fix leaves one approval list, and --apply makes the fix that it proposed
   expect(read("fixes.md")).toMatch(/## Round 1[\s\S]*It changes a price[\s\S]*the suite, with the fix: passed/);
 
   const asked = server.requests.length;
-  expect(await run(["--apply", "00000000"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(/no finding 00000000/),
-  });
+  await expect(runHere(["--apply", "00000000"])).rejects.toThrow("no finding 00000000");
   expect(server.requests).toHaveLength(asked);
 
-  expect((await run(["--apply", id])).code).toBe(0);
+  expect((await runHere(["--apply", id])).code).toBe(0);
   expect(server.requests[asked]).toMatchObject({
     step: `fix:plan:${id}`,
     question: expect.stringContaining(DOSSIER.proposal),
@@ -96,8 +95,8 @@ test("a fix that isn't staged doesn't pass what is, in this run or the next", as
     claim: { category: "design" },
     fix: [edit(SOURCE, CLUTTER.quote, "let result = name.trim();")],
   };
-  const { run } = await commandFor(repo, [bug]);
-  const fixed = await run(["--staged", "--fix", "--format", "json"]);
+  const { runHere } = await commandFor(repo, [bug]);
+  const fixed = await runHere(["--staged", "--fix", "--format", "json"]);
   expect(JSON.parse(fixed.stdout)).toMatchObject({ findings: [], reason: expect.stringMatching(/Stage the fixes/) });
-  expect([fixed.code, (await run(["--staged"])).code]).toEqual([1, 1]);
+  expect([fixed.code, (await runHere(["--staged"])).code]).toEqual([1, 1]);
 });

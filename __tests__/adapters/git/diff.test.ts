@@ -176,7 +176,7 @@ describe("limits", () => {
   }
 
   it("refuses too many paths", async () => {
-    await expect(diffCopies("a\n", 51, 1000)).rejects.toThrow("touches 51,000 paths, and the limit is 50,000");
+    await expect(diffCopies("", 51, 1000)).rejects.toThrow("touches 51,000 paths, and the limit is 50,000");
   });
 
   it("refuses too many bytes", async () => {
