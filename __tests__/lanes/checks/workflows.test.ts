@@ -25,7 +25,7 @@ async function prioritiesIn(text: string, notes: string[] = []) {
     added: new Set<number>(),
     baseText: async () => "",
   };
-  return (await checkWorkflow(file, notes)).map(({ priority }) => priority).join(" ");
+  return (await checkWorkflow(file, notes, async () => new Set())).map(({ priority }) => priority).join(" ");
 }
 
 describe("script injection", () => {
@@ -193,3 +193,18 @@ describe("in a change", () => {
     expect(notes).toEqual([expect.stringContaining(`could not read ${PATH}`)]);
   });
 });
+
+test.each([
+  ["name: CI\non: push\n", "CI", "P2"],
+  ["name: CI\non: [push, pull_request]\n", "ci", "P0"],
+  ["name: Lint\non: pull_request\n", "CI", "P2"],
+  ["on:\n  pull_request:\n", ".github/workflows/ci.yml", "P0"],
+])(
+  "a workflow_run's branch filter holds only if no fork starts what it follows: %j",
+  async (upstream, name, priority) => {
+    const steps = [checkout(`ref: ${expand("github.event.workflow_run.head_sha")}`), "run: npm run deploy"];
+    const deploy = workflow(`{ workflow_run: { workflows: [${name}], branches: [main] } }`, steps);
+    const { found } = await check({ [PATH]: deploy }, { before: { ".github/workflows/ci.yml": upstream } });
+    expect(found).toEqual([`${priority} privileged-checkout ${PATH}:8`]);
+  },
+);

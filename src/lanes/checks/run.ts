@@ -12,10 +12,11 @@ import { checkDirection } from "./direction.js";
 import { checkEnvFile } from "./env-file.js";
 import { readChecked, textOf } from "./read.js";
 import { checkSize } from "./size.js";
+import { runForForks } from "./workflows/upstream.js";
 import { checkWorkflow } from "./workflows/workflow.js";
 
 interface Means {
-  repo: Pick<Repo, "blob">;
+  repo: Pick<Repo, "tree" | "blob">;
   secrets: Secrets;
   settings: Pick<Settings, "ignore" | "max-lines">;
 }
@@ -33,6 +34,11 @@ export async function runChecks(change: Change, means: Means): Promise<{ finding
     oldSecrets ??= secretsOnBase(change.files, means);
     return (await oldSecrets).has(digest);
   };
+  let upstream: Promise<Set<string>> | undefined;
+  const forkable = (): Promise<Set<string>> => {
+    upstream ??= runForForks(repo, change.head);
+    return upstream;
+  };
 
   const raised: { file: CheckedFile; alarms: Alarm[] }[] = [];
   for (const changed of change.files) {
@@ -43,7 +49,7 @@ export async function runChecks(change: Change, means: Means): Promise<{ finding
       isEnvFile(file.path) ? await checkEnvFile(file, credentials, secrets) : credentials,
       checkConflictMarkers(file),
       checkDirection(file),
-      await checkWorkflow(file, notes),
+      await checkWorkflow(file, notes, forkable),
     ].flatMap((all) => mostSevere(all, file, notes));
     if (alarms.length > 0) raised.push({ file, alarms });
   }

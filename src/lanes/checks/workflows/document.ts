@@ -1,6 +1,6 @@
 import { expressionsIn } from "./expression.js";
 import { checksPermission, guardedJobs, hasCondition, isGuardedTrigger } from "./guards.js";
-import { listOf, readTree, type Text, type Tree } from "./tree.js";
+import { eventsOf, listOf, readTree, type Text, type Tree } from "./tree.js";
 
 type Resolver = (contexts: string[]) => string[];
 
@@ -25,19 +25,21 @@ export interface Workflow {
 /** For one expression. Real ones have a handful. */
 const MAX_CONTEXTS = 50;
 
-export function readWorkflow(source: string): Workflow | undefined {
+export function readWorkflow(source: string, forkable: ReadonlySet<string>): Workflow | undefined {
   const root = readTree(source);
   if (!root) return undefined;
-  const on = root.fields.get("on");
   const action = root.fields.get("runs");
-  const events = new Map([...(on?.fields ?? []), ...listOf(on).map((event) => [event.value, event] as const)]);
+  const events = eventsOf(root);
   if (action) events.set("workflow_call", action);
   const jobs = new Map(action ? [["", action]] : root.fields.get("jobs")?.fields);
   const guarded = guardedJobs(jobs);
   const outer = withEnv(root, distinct);
   return {
     triggers: new Map(
-      [...events].map(([name, event]) => [name, { line: event.line, isGuarded: isGuardedTrigger(name, event) }]),
+      [...events].map(([name, event]) => [
+        name,
+        { line: event.line, isGuarded: isGuardedTrigger(name, event, forkable) },
+      ]),
     ),
     jobs: [...jobs].map(([name, job]) => stepsOf(job, withEnv(job, outer), guarded.has(name))),
   };

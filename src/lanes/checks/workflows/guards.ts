@@ -28,11 +28,12 @@ const CONDITIONS = [
 const OPT_OUT = /!contains\((?:[^()]|\([^()]{0,500}\)){0,200}\)/g;
 const PERMISSION_CHECK = /permission|membership|authori[sz]|ok-to-test/i;
 
-/** Only a maintainer sets a label. A fork can name its branch alike, but a filter most often follows a push-only run. */
-export function isGuardedTrigger(event: string, { fields }: Tree): boolean {
+/** Only a maintainer sets a label. A filter on branches holds only after runs that no fork starts: it names its own. */
+export function isGuardedTrigger(event: string, { fields }: Tree, forkable: ReadonlySet<string>): boolean {
   const types = listOf(fields.get("types"));
-  const isLabelled = types.length > 0 && types.every(({ value }) => value === "labeled");
-  return isLabelled || (event === "workflow_run" && fields.has("branches"));
+  if (types.length > 0 && types.every(({ value }) => value === "labeled")) return true;
+  const followsForks = listOf(fields.get("workflows")).some(({ value }) => forkable.has(value.toLowerCase()));
+  return event === "workflow_run" && fields.has("branches") && !followsForks;
 }
 
 /** The names of the jobs that have a guard, or need one that has. */

@@ -20,9 +20,12 @@ export interface Tree extends Text {
 
 /** Aliases could make a small file expand without end. */
 const MAX_SIZE = 50_000;
+/** Several times the largest real workflow. It bounds the time that the YAML parser takes. */
+const MAX_LENGTH = 512 * 1024;
 
-/** Undefined for text that is no YAML, or that expands too far. */
+/** Undefined for text that is no YAML, is too long or expands too far. */
 export function readTree(source: string): Tree | undefined {
+  if (source.length > MAX_LENGTH) return undefined;
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { lineCounter, uniqueKeys: false, prettyErrors: false, schema: "failsafe" });
   const anchors = new Map<string, Tree>();
@@ -52,4 +55,10 @@ export function readTree(source: string): Tree | undefined {
 /** Workflows may write a list of one as its only item. */
 export function listOf(tree: Tree | undefined): readonly Tree[] {
   return tree?.value ? [tree] : (tree?.items ?? []);
+}
+
+/** What a workflow's `on` names, be that one event, a list or a mapping. */
+export function eventsOf(root: Tree): Map<string, Tree> {
+  const on = root.fields.get("on");
+  return new Map([...(on?.fields ?? []), ...listOf(on).map((event) => [event.value, event] as const)]);
 }

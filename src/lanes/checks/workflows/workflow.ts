@@ -5,18 +5,24 @@ import { readWorkflow } from "./document.js";
 import { findInjections } from "./injection.js";
 
 const isChecked = (path: string): boolean => ACTIONS_WORKFLOW.test(path) || /(?:^|\/)action\.ya?ml$/.test(path);
-/** Several times the largest real workflow. It bounds the time that the YAML parser takes. */
-const MAX_LENGTH = 512 * 1024;
 
-/** Compares both sides rather than added lines, since a new trigger or a dropped guard makes an old step unsafe. */
-export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise<Alarm[]> {
+/**
+ * Compares both sides rather than added lines, since a new trigger or a dropped guard makes an old step unsafe.
+ * `runForForks` names the workflows that a fork can start.
+ */
+export async function checkWorkflow(
+  file: CheckedFile,
+  notes: string[],
+  runForForks: () => Promise<ReadonlySet<string>>,
+): Promise<Alarm[]> {
   if (!isChecked(file.path) || (!file.path.startsWith(".") && isTestPath(file.path))) return [];
-  const alarms = alarmsIn(file.text);
+  const forkable = file.text.includes("workflow_run") ? await runForForks() : new Set<string>();
+  const alarms = alarmsIn(file.text, forkable);
   if (!alarms)
     notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);
   if (!alarms?.length) return [];
 
-  const before = file.base && isChecked(file.base.path) ? alarmsIn(await file.baseText()) : [];
+  const before = file.base && isChecked(file.base.path) ? alarmsIn(await file.baseText(), forkable) : [];
   const old = new Set(before);
   const isNew = (alarm: Alarm, fits: (was: Alarm) => boolean): boolean => {
     for (const was of old) {
@@ -36,8 +42,8 @@ export async function checkWorkflow(file: CheckedFile, notes: string[]): Promise
     });
 }
 
-function alarmsIn(text: string): Alarm[] | undefined {
-  const workflow = text.length > MAX_LENGTH ? undefined : readWorkflow(text);
+function alarmsIn(text: string, forkable: ReadonlySet<string>): Alarm[] | undefined {
+  const workflow = readWorkflow(text, forkable);
   if (!workflow) return undefined;
   // A step that several jobs share through an alias is one defect.
   const alarms = [...findInjections(workflow), ...findPrivilegedCheckouts(workflow)];
