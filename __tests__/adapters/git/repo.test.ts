@@ -66,6 +66,11 @@ describe("search", () => {
     ]);
   });
 
+  it("spends none of its limit on binaries", async () => {
+    const find = await searcher({ "a.bin": "\0\0\0needle\0\0\0\n".repeat(9), "z.js": "needle\nneedle\nneedle\n" });
+    expect(await find(["needle"], { limit: 2 })).toEqual(["z.js:1:needle", "z.js:2:needle"]);
+  });
+
   it("refuses a bad pattern or path", async () => {
     const find = await searcher({ a: "x\n" });
     await expect(find(["("], { syntax: "regex" })).rejects.toThrow(UserError);

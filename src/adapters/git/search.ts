@@ -24,12 +24,18 @@ export async function search(scratch: Scratch, commit: ObjectId, query: Search):
   const args = ["grep", "-z", "-n", "--text", ...flags, "-f", "-", commit, "--", ...paths.filter(Boolean)];
 
   const matches: Match[] = [];
+  // A line with control characters may be a binary's, which is known only later. Such lines have a limit of their own.
+  const kept = { plain: 0, odd: 0 };
   let inFile = 0;
   const consume = matchReader(commit, (match) => {
-    if (query.skip?.(match.path)) return true;
+    const kind = hasControls(match.text) ? "odd" : "plain";
+    if (query.skip?.(match.path) || kept[kind] === limit) return true;
     inFile = match.path === matches.at(-1)?.path ? inFile + 1 : 1;
-    if (inFile <= maxPerFile) matches.push(match);
-    return matches.length < limit;
+    if (inFile <= maxPerFile) {
+      matches.push(match);
+      kept[kind]++;
+    }
+    return kept.plain < limit;
   });
   const result = await scratch.git.attempt(args, { input: `${input}\n`, consume, timeoutMs: TIMEOUT_MS });
   if (result.end === "timeout") throw new UserError("The search took too long. Simplify it, or give it a path.");
@@ -37,7 +43,7 @@ export async function search(scratch: Scratch, commit: ObjectId, query: Search):
     throw new UserError(`git refused the search: ${complaintOf(result)}`);
   }
   const binary = await Promise.all(matches.map((match) => isInBinary(scratch, commit, match)));
-  return matches.filter((_, index) => !binary[index]);
+  return matches.filter((_, index) => !binary[index]).slice(0, limit);
 }
 
 function escapeRegex(text: string): string {
