@@ -17,6 +17,13 @@ function sample(head: Record<string, string> = {}) {
   return { clones: repo.root, change: { id: "cart", repo: "shop", base, head: commit, title: "See far/away.js" } };
 }
 
+test("a case that outlasts the timeout is left out", async () => {
+  const { clones, change } = sample();
+  const options = { clones, contextOnly: true, settings: ["--timeout", "0.00001"] };
+  const { code, report } = await evaluated([{ ...change, defects: [] }], options);
+  expect([code, report.cases]).toMatchObject([3, [{ status: "failed", reason: expect.stringContaining("`timeout`") }]]);
+});
+
 test("counts the content that the lanes of a real review get, with no model", async () => {
   const { clones, change } = sample();
   const defects = [

@@ -31,7 +31,7 @@ Flags:
 ${optionRows(OPTIONS).join("\n")}
 
 The settings in review-loop --help apply too. --max-cost covers the whole command, matching
-included, and --timeout each model review and each matching. Finished cases are kept in
+included, and --timeout each review, matching and measurement. Finished cases are kept in
 --output-dir, so run the same command again to go on.
 
 Exit codes:

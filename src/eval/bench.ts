@@ -70,6 +70,22 @@ export async function runCases<Result extends { id: string }>(
   return outcomes;
 }
 
+/** Runs `work` with a signal that also aborts at the case's `timeout`. */
+export async function timed<T>(
+  stage: Stage,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = new AbortController();
+  const stop = (): void => late.abort(new Error("The case reached its `timeout`. Raise it."));
+  const timer = setTimeout(stop, stage.request.settings.timeout * 60_000);
+  try {
+    return await work(AbortSignal.any([outer, late.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /** A file's lines at the head or, if the change deletes it, at the base. */
 export async function linesOf({ repo, request: { change } }: Stage, path: string): Promise<string[] | undefined> {
   const entry = (await repo.tree(change.head)).get(path) ?? (await repo.tree(change.base)).get(path);

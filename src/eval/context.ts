@@ -1,7 +1,7 @@
 import { count, figure } from "../core/phrases.js";
 import { BYTES_PER_TOKEN } from "../core/pricing.js";
 import { bytesOf } from "../review/split.js";
-import { type Bench, linesOf, runCases, type Stage, type Unmeasured } from "./bench.js";
+import { type Bench, linesOf, runCases, type Stage, timed, type Unmeasured } from "./bench.js";
 import type { Case, Defect, Place } from "./cases.js";
 import { linesShown, type Opening, openingsOf, type Way } from "./openings.js";
 import { type Share, shareOf, sum } from "./share.js";
@@ -40,7 +40,7 @@ export interface ContextScores {
 /** Measures how much of the context that the labels ask for reaches the lanes unasked. No model is called. */
 export async function scoreContext(cases: readonly Case[], bench: Bench): Promise<ContextScores> {
   const outcomes = await runCases(cases, bench, {
-    measure: (labelled, stage) => measure(labelled, stage, bench.signal),
+    measure: (labelled, stage) => timed(stage, bench.signal, (signal) => measure(labelled, stage, signal)),
     describe: ({ defects, addedTokens }: MeasuredCase) => {
       const reached = `${defects.filter((defect) => defect.reached).length} of ${count(defects.length, "defect")} reached`;
       return `${defects.length > 0 ? `${reached}, ` : ""}${figure(addedTokens)} tokens added`;

@@ -1,7 +1,12 @@
 import { type Caller, totalUsage } from "../core/caller.js";
 import type { Engine } from "../core/engine.js";
 import type { Failure } from "../core/outcome.js";
-import type { Stage } from "./bench.js";
+import { type Stage, timed } from "./bench.js";
+
+interface Spent<T> {
+  value: T;
+  costUsd: number;
+}
 
 /** One cost ceiling over many engines, each of which may spend only what the earlier ones left. */
 export class Purse {
@@ -18,15 +23,18 @@ export class Purse {
   }
 
   /** Runs `work` on an engine that stops at the case's `timeout`, and says what that cost. */
-  async spend<T>(
+  spend<T>(stage: Stage, model: string, work: (engine: Engine) => Promise<T>): Promise<Spent<T>> {
+    return timed(stage, this.signal, (signal) => this.spendUntil(signal, stage, model, work));
+  }
+
+  private async spendUntil<T>(
+    signal: AbortSignal,
     stage: Stage,
     model: string,
     work: (engine: Engine) => Promise<T>,
-  ): Promise<{ value: T; costUsd: number }> {
-    const { timeout, "max-cost": ownLimit } = stage.request.settings;
+  ): Promise<Spent<T>> {
+    const ownLimit = stage.request.settings["max-cost"];
     const left = this.maxCost - this.spentUsd;
-    const late = new AbortController();
-    const signal = AbortSignal.any([this.signal, late.signal]);
     const engine = await stage.engine({ model, maxCost: left, signal });
     const { caller } = engine;
     if ("unavailable" in caller) {
@@ -49,14 +57,9 @@ export class Purse {
       return outcome;
     };
     const cost = (): number => totalUsage(caller.spent()).costUsd;
-    const timer = setTimeout(
-      () => late.abort(new Error("The case reached its `timeout`. Raise it.")),
-      timeout * 60_000,
-    );
     try {
       return { value: await work({ ...engine, caller: { ...caller, call } }), costUsd: cost() };
     } finally {
-      clearTimeout(timer);
       this.spentUsd += cost();
       for (const note of caller.notes()) this.notes.add(note);
     }
