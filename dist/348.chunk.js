@@ -1,34 +1,31 @@
-var A=Object.defineProperty;var e=(I,_)=>A(I,"name",{value:_,configurable:!0});const K=348,S=[348],N={91086:((I,_,a)=>{a.r(_),a.d(_,{report:e(()=>R,"report")});var u=a(85187),M=a(74296),D=a(47935),g=a(27811),P=a(71518),j=a(83112),o=a(57701),p=a(47632);const m={markdown:"review.md",json:"review.json",sarif:"review.sari\
-f"};async function R({review:O,summary:L,files:T},{format:x,folder:s,engine:t},{secrets:r,terminal:{out:n},warn:d}){const i=await(0,g.I)(O,t,{...L,version:u.rE}),l=await(0,o.zh)(s,{...T,...i}).then(()=>`Reports are in ${s}`,M.bD),c=[...L.delivery??
-[],l];return x==="text"?await n.write((0,P.R)(O,r,{...n,delivery:c})):(await n.write(i[m[x]]),d([...c,`${(0,j.Vj)(O)}: ${O.reason}`].join(`
-`))),(0,D.kz)(O)?p.d.pass:p.d[O.verdict]}e(R,"report")}),89363:((I,_,a)=>{a.d(_,{D:e(()=>u,"D"),p:e(()=>M,"p")});function u(D,g){return g==="head"?D.head:D.base}e(u,"commitOf");function M(D){return D.reduce((g,P)=>g+(P.role==="source"?P.added+
-P.removed:0),0)}e(M,"productionLines")}),47935:((I,_,a)=>{a.d(_,{LJ:e(()=>g,"LJ"),aW:e(()=>M,"aW"),kz:e(()=>j,"kz"),mN:e(()=>D,"mN"),mQ:e(()=>P,"mQ")});var u=a(95278);function M(o){return o["merge-policy"]==="coverage-only"?"never":o["fail-\
-on"]}e(M,"blockingFloor");function D({findings:o,settings:p}){return o.filter(u.p4).filter(m=>(0,u.Bv)(m,M(p)))}e(D,"blockers");function g({findings:o,settings:p}){return o.filter(u.p4).filter(m=>(0,u.Bv)(m,M(p))||!m.late&&(0,u.jZ)(m.priority,
-p["comment-on"])).sort(u.Np).slice(0,p["max-comments"])}e(g,"commentWorthy");function P(o){const{findings:p}=o;return{raw:p.reduce((m,R)=>m+1+(R.merged?.length??0),0),unique:p.length,verified:p.filter(u.p4).length,rendered:g(o).length}}e(P,
-"countsOf");function j({verdict:o,settings:p}){return o==="pass"||o==="incomplete"&&p["on-incomplete"]==="pass"}e(j,"succeeds")}),27811:((I,_,a)=>{a.d(_,{I:e(()=>s,"I")});var u=a(15740),M=a(47935),D=a(61381),g=a(16289),P=a(83112);function j(t,r){
-const n=(0,D.F)(r),d=(0,P.Ul)(t);return n.json({version:1,verdict:t.verdict,reason:t.reason,decision:t.decision,base:t.change.base,head:t.change.head,name:t.settings.name,model:t.settings.model,overview:t.overview,files:t.files,steps:t.steps,
-findings:t.findings.map(i=>({...p(i,n),blocks:d.has(i.id)})),counts:(0,M.mQ)(t),usage:(0,u.G)(t.spent),usageByStep:t.spent,gaps:t.gaps,notes:[...(0,P.cc)(t.settings),...t.notes],coverage:t.coverage,override:t.override,fixes:t.fixes&&m(t.fixes,
-n)})}e(j,"reviewJson");function o(t,r){const{path:n,side:d,line:i,endLine:l,priority:c,category:f,title:$,failurePath:y,evidence:h,impact:U,correction:E}=t,v={confidence:t.confidence,suggestion:(0,g.AX)(t,r)};return{path:n,side:d,line:i,endLine:l,
-priority:c,category:f,title:$,failurePath:y,evidence:h,impact:U,correction:E,...v}}e(o,"claimJson");function p(t,r){const{id:n,status:d,reason:i,lanes:l,check:c,dismissal:f,merged:$}=t,y=$?.map(h=>o(h,r));return{id:n,status:d,reason:i,lanes:l,
-...o(t,r),check:c,dismissal:f,merged:y}}e(p,"findingJson");function m(t,r){const n=e(d=>({...d,finding:p(d.finding,r)}),"handled");return{...t,applied:t.applied.map(n),flagged:t.flagged.map(n),remaining:t.remaining.map(d=>p(d,r))}}e(m,"fixe\
-sJson");var R=a(56107),O=a(58198);async function L(t,r){const n=e(({base:l,head:c})=>[l,c].some(f=>f&&(0,R.qb)(f.path)),"isPrivate"),d=t.filter(l=>!n(l));for(const l of d)for(const c of l.removed>0?["removed","added"]:["removed"]){const f=l.
-hunks.flatMap($=>$.lines.filter(({kind:y})=>y!==c));await r.scan(f.map(({text:$})=>$).join(`
-`),l.path)}const i=t.filter(n).map(({path:l})=>`# Left out, as it may hold secrets: ${JSON.stringify(l)}
-`);return(0,O.dK)(r,[...i,...d.map(({patch:l})=>l)].join(""),"diff.patch")}e(L,"redactedPatch");var T=a(16165),x=a(92330);async function s(t,{repo:r,secrets:n},d={}){const i=await L(t.change.files,n);return{"review.json":j(t,n),"review.sari\
-f":await(0,T.Is)(t,{repo:r,secrets:n},d),"review.md":(0,x.z)(t,n,d),"diff.patch":i}}e(s,"reportFiles")}),71518:((I,_,a)=>{a.d(_,{R:e(()=>R,"R")});var u=a(15740),M=a(95278),D=a(61381),g=a(16289),P=a(27598),j=a(57015),o=a(83112);const p={pass:"\
-green",blocked:"red",incomplete:"yellow"},m={lead:"    "};function R(s,t,r){const n=(0,P.d)(t,r),d=(0,D.F)(t),{change:i,overview:l,settings:c,override:f}=s,$=s.findings.toSorted(M.Np),y=(0,o.Ul)(s),{list:h}=n;return`${[...n.text(`review-loo\
-p ${(0,o.be)(i)}`,{style:"bold"}),...n.text(l.intent),...$.filter(M.p4).flatMap(E=>L(E,y.has(E.id),(0,g.AX)(E,d),n)),...(0,o.jE)($).flatMap(E=>h(E.title,E.findings.map(v=>`${O(v)}
-${(0,o.QE)(v)}`))),...h("Questions",l.questions),...h("Missing tests",l.missingTests),...h("Strengths",l.strengths),...s.fixes?T(s.fixes,n):[],...h("Checks that decide",(s.coverage??[]).map(({name:E,state:v,commit:B,detail:C})=>`${E}: ${v} \
-on ${(0,o.h0)(B)}${C?` (${C})`:""}`)),...h("Not read",(0,o.jH)(s.files)),...h("Gaps",(0,o.E7)(s)),...h("Notes",s.notes),"",...x(s).flatMap(([E,v])=>n.text(v,{lead:E.padEnd(8),style:"dim"})),...(r.delivery??[]).flatMap(E=>n.text(E,{style:"di\
-m"})),"",...(0,o.cc)(c).flatMap(E=>n.text(E)),...n.text(f?`Overridden by ${f.by}: ${f.reason}`:""),...n.text(`${(0,o.Vj)(s)}: ${s.reason}`,{style:p[s.verdict]})].join(`
+var K=Object.defineProperty;var c=(L,M)=>K(L,"name",{value:M,configurable:!0});const S=348,F=[348],N={91086:((L,M,o)=>{o.r(M),o.d(M,{report:c(()=>P,"report")});var j=o(85187),_=o(74296),$=o(47935),g=o(27811),h=o(71518),T=o(83112),y=o(57701),e=o(47632);const U={markdown:"review.md",json:"review.json",sarif:"review.sari\
+f"};async function P({review:D,summary:O,files:x},{format:R,folder:I,engine:t},{secrets:n,terminal:{out:a},warn:s}){const l=await(0,g.I)(D,t,{...O,version:j.rE}),d=await(0,y.zh)(I,{...x,...l}).then(()=>`Reports are in ${I}`,_.bD),i=[...O.delivery??
+[],d];return R==="text"?await a.write((0,h.R)(D,n,{...a,delivery:i})):(await a.write(l[U[R]]),s([...i,`${(0,T.Vj)(D)}: ${D.reason}`].join(`
+`))),(0,$.kz)(D)?e.d.pass:e.d[D.verdict]}c(P,"report")}),89363:((L,M,o)=>{o.d(M,{D:c(()=>j,"D"),p:c(()=>_,"p")});function j($,g){return g==="head"?$.head:$.base}c(j,"commitOf");function _($){return $.reduce((g,h)=>g+(h.role==="source"?h.added+
+h.removed:0),0)}c(_,"productionLines")}),27811:((L,M,o)=>{o.d(M,{I:c(()=>I,"I")});var j=o(15740),_=o(47935),$=o(61381),g=o(16289),h=o(83112);function T(t,n){const a=(0,$.F)(n),s=(0,h.Ul)(t);return a.json({version:1,verdict:t.verdict,reason:t.
+reason,decision:t.decision,base:t.change.base,head:t.change.head,name:t.settings.name,model:t.settings.model,overview:t.overview,files:t.files,steps:t.steps,findings:t.findings.map(l=>({...e(l,a),blocks:s.has(l.id)})),counts:(0,_.mQ)(t),usage:(0,j.
+G)(t.spent),usageByStep:t.spent,gaps:t.gaps,notes:[...(0,h.cc)(t.settings),...t.notes],coverage:t.coverage,override:t.override,fixes:t.fixes&&U(t.fixes,a)})}c(T,"reviewJson");function y(t,n){const{path:a,side:s,line:l,endLine:d,priority:i,category:r,
+title:E,failurePath:m,evidence:u,impact:f,correction:C}=t,p={confidence:t.confidence,suggestion:(0,g.AX)(t,n)};return{path:a,side:s,line:l,endLine:d,priority:i,category:r,title:E,failurePath:m,evidence:u,impact:f,correction:C,...p}}c(y,"cla\
+imJson");function e(t,n){const{id:a,status:s,reason:l,lanes:d,check:i,dismissal:r,merged:E}=t,m=E?.map(u=>y(u,n));return{id:a,status:s,reason:l,lanes:d,...y(t,n),check:i,dismissal:r,merged:m}}c(e,"findingJson");function U(t,n){const a=c(s=>({
+...s,finding:e(s.finding,n)}),"handled");return{...t,applied:t.applied.map(a),flagged:t.flagged.map(a),remaining:t.remaining.map(s=>e(s,n))}}c(U,"fixesJson");var P=o(56107),D=o(58198);async function O(t,n){const a=c(({base:d,head:i})=>[d,i].
+some(r=>r&&(0,P.qb)(r.path)),"isPrivate"),s=t.filter(d=>!a(d));for(const d of s)for(const i of d.removed>0?["removed","added"]:["removed"]){const r=d.hunks.flatMap(E=>E.lines.filter(({kind:m})=>m!==i));await n.scan(r.map(({text:E})=>E).join(
+`
+`),d.path)}const l=t.filter(a).map(({path:d})=>`# Left out, as it may hold secrets: ${JSON.stringify(d)}
+`);return(0,D.dK)(n,[...l,...s.map(({patch:d})=>d)].join(""),"diff.patch")}c(O,"redactedPatch");var x=o(16165),R=o(92330);async function I(t,{repo:n,secrets:a},s={}){const l=await O(t.change.files,a);return{"review.json":T(t,a),"review.sari\
+f":await(0,x.Is)(t,{repo:n,secrets:a},s),"review.md":(0,R.z)(t,a,s),"diff.patch":l}}c(I,"reportFiles")}),71518:((L,M,o)=>{o.d(M,{R:c(()=>D,"R")});var j=o(15740),_=o(95278),$=o(63449),g=o(61381),h=o(16289),T=o(27598),y=o(57015),e=o(83112);const U={
+pass:"green",blocked:"red",incomplete:"yellow"},P={lead:"    "};function D(t,n,a){const s=(0,T.d)(n,a),l=(0,g.F)(n),{change:d,overview:i,settings:r,override:E}=t,m=t.findings.toSorted(_.Np),u=(0,e.Ul)(t),{list:f}=s;return`${[...s.text(`revi\
+ew-loop ${(0,e.be)(d)}`,{style:"bold"}),...s.text(i.intent),...m.filter(_.p4).flatMap(p=>x(p,u.has(p.id),(0,h.AX)(p,l),s)),...(0,e.jE)(m).flatMap(p=>f(p.title,p.findings.map(v=>`${O(v)}
+${(0,e.QE)(v)}`))),...f("Questions",i.questions),...f("Missing tests",i.missingTests),...f("Strengths",i.strengths),...t.fixes?R(t.fixes,s):[],...f("Checks that decide",(t.coverage??[]).map(({name:p,state:v,commit:B,detail:A})=>`${p}: ${v} \
+on ${(0,e.h0)(B)}${A?` (${A})`:""}`)),...f("Not read",(0,e.jH)(t.files)),...f("Gaps",(0,e.E7)(t)),...f("Notes",t.notes),"",...I(t).flatMap(([p,v])=>s.text(v,{lead:p.padEnd(8),style:"dim"})),...(a.delivery??[]).flatMap(p=>s.text(p,{style:"di\
+m"})),"",...(0,e.cc)(r).flatMap(p=>s.text(p)),...s.text(E?`Overridden by ${E.by}: ${E.reason}`:""),...s.text(`${(0,e.Vj)(t)}: ${t.reason}`,{style:U[t.verdict]})].join(`
 `)}
-`}e(R,"terminalReport");function O(s){const t=s.status==="unconfirmed"?(0,o.$Z)(s):s.title;return`${s.priority} ${t} (${(0,o.ik)(s)}, ${s.id})`}e(O,"headline");function L(s,t,r,n){const d=e((c,f)=>n.text(f&&`${c}: ${f}`,m),"field"),i=e(c=>c.
-side==="base"?" (before this change)":"","side"),l=[(0,o.ik)(s)+i(s),M.pq[s.category],s.id,...t?["blocks"]:[]];return["",...n.text(`${s.priority}  ${s.title}`,{style:t?"red":"yellow"}),...n.text(l.join(" \xB7 "),{...m,style:"cyan"}),...d("F\
-ailure path",s.failurePath),...d("Impact",s.impact),...s.evidence.flatMap(c=>[...d("Evidence",(0,o.ik)(c)+i(c)),...n.code(c.quote,{lead:"      | ",style:"dim"})]),...d("Smallest correction",s.correction),...r?n.code(r.trimEnd(),{lead:"     \
- + ",style:"green"}):[]]}e(L,"inFull");function T(s,t){const r=(0,o.vD)(s).flatMap(({finding:i,round:l,fate:c})=>t.text(`${O(i)}
-${l===void 0?"":`Round ${l}: `}${c}`,{lead:"  - "})),n=s.flagged.flatMap(({finding:i,reason:l,dossier:c},f)=>[...t.text(O(i),{lead:`${f+1}. `.padStart(4),style:"yellow"}),...t.text(`Held back: ${l}`,m),...(0,o.dZ)(c).flatMap(([$,y])=>typeof y==
-"string"?t.text(`${$}: ${y}`,m):[...t.text(`${$}:`,m),...y.flatMap(h=>t.text(h,{lead:"      - "}))])]),d=t.text(`${s.reason} ${s.delivery}
-${(0,o.Jp)(s)}`,{lead:"  "});return[...t.section("Fixes",[...d,...r]),...t.section("For your approval",n)]}e(T,"fixLines");function x(s){const{costUsd:t,requests:r}=(0,u.G)(s.spent),n=(0,j.Dh)(s.spent).map(d=>`${d.step} ${(0,o.E9)(d.costUsd)}`);
-return[["Scope",(0,o.tl)(s.files)],["Steps",(0,j.mR)(s.steps).join(`
-`)],["Claims",(0,o.dX)(s)],["Cost",`${(0,o.E9)(t)} for ${(0,o.U9)(r,"request")}
-${n.join(", ")}`]]}e(x,"totals")})};export{K as id,S as ids,N as modules};
+`}c(D,"terminalReport");function O(t){return`${t.priority} ${(0,e.Gg)(t)} (${(0,e.ik)(t)}, ${t.id})`}c(O,"headline");function x(t,n,a,s){const l=c((r,E)=>s.text(E&&`${r}: ${E}`,P),"field"),d=c(r=>r.side==="base"?" (before this change)":"","\
+side"),i=[(0,e.ik)(t)+d(t),_.pq[t.category],t.id,...n?["blocks"]:[]];return["",...s.text(`${t.priority}  ${t.title}`,{style:n?"red":"yellow"}),...s.text(i.join(" \xB7 "),{...P,style:"cyan"}),...l("Failure path",t.failurePath),...l("Impact",
+t.impact),...t.evidence.flatMap(r=>[...l("Evidence",(0,e.ik)(r)+d(r)),...s.code(r.quote,{lead:"      | ",style:"dim"})]),...l("Smallest correction",t.correction),...a?s.code(a.trimEnd(),{lead:"      + ",style:"green"}):[]]}c(x,"inFull");function R(t,n){
+const a=(0,e.vD)(t).flatMap(({finding:d,round:i,fate:r})=>n.text(`${O(d)}
+${i===void 0?"":`Round ${i}: `}${r}`,{lead:"  - "})),s=t.flagged.flatMap(({finding:d,reason:i,dossier:r},E)=>[...n.text(O(d),{lead:`${E+1}. `.padStart(4),style:"yellow"}),...n.text(`Held back: ${i}`,P),...(0,e.dZ)(r).flatMap(([m,u])=>typeof u==
+"string"?n.text(`${m}: ${u}`,P):[...n.text(`${m}:`,P),...u.flatMap(f=>n.text(f,{lead:"      - "}))])]),l=n.text(`${t.reason} ${t.delivery}
+${(0,e.Jp)(t)}`,{lead:"  "});return[...n.section("Fixes",[...l,...a]),...n.section("For your approval",s)]}c(R,"fixLines");function I(t){const{costUsd:n,requests:a}=(0,j.G)(t.spent),s=(0,y.Dh)(t.spent).map(l=>`${l.step} ${(0,e.E9)(l.costUsd)}`);
+return[["Scope",(0,e.tl)(t.files)],["Steps",(0,y.mR)(t.steps).join(`
+`)],["Claims",(0,e.dX)(t)],["Cost",`${(0,e.E9)(n)} for ${(0,$.U9)(a,"request")}
+${s.join(", ")}`]]}c(I,"totals")})};export{S as id,F as ids,N as modules};
