@@ -40,7 +40,7 @@ export async function withEngine<T>(
 ) {
   const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });
   const opened = await openCheckout(repo.root, { env: gitEnv });
-  const checkout = setup.timed ? opened : { ...opened, repo: remembering(opened.repo) };
+  const checkout = setup.timed ? opened : { ...opened, repo: remembering(() => opened.repo) };
   try {
     const access = { "anthropic-api-key": server.key, "base-url": server.url };
     const fixing = { fix: "patch", "test-command": NODE_SUITE, lanes: ["correctness"] };

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { openCheckout } from "../../src/adapters/git/checkout.js";
 import { createSecrets } from "../../src/adapters/secrets.js";
+import type { Checkout } from "../../src/core/checkout.js";
 import type { Receipt } from "../../src/core/receipt.js";
 import { settingsSchema } from "../../src/core/settings.js";
 import { decodeReceipt, encodeReceipt } from "../../src/receipt/codec.js";
@@ -62,15 +63,19 @@ export function usePipeline(options: MessagesServerOptions = {}) {
     const { script, settings: given, keyless, paths, signal = new AbortController().signal, ...rest } = run;
     server.reset(script);
     const secrets = createSecrets();
-    const checkout = await openCheckout(repo.root, { env: gitEnv });
+    let checkout: Promise<Checkout> | undefined;
+    const open = () => {
+      checkout ??= openCheckout(repo.root, { env: gitEnv });
+      return checkout;
+    };
     try {
       const key = keyless ? {} : { "anthropic-api-key": server.key };
       const settings = settingsSchema.parse({ ...key, "base-url": server.url, ...given });
       const [base, head] = [repo.looseRef("refs/heads/main"), repo.head()];
       const frozen = paths
-        ? await freeze(checkout, { kind: "paths", paths })
-        : await remember(["freeze", base, head], () => freeze(checkout, { kind: "range", base, head }));
-      const objects = remembering(checkout.repo);
+        ? await freeze(await open(), { kind: "paths", paths })
+        : await remember(["freeze", base, head], async () => freeze(await open(), { kind: "range", base, head }));
+      const objects = remembering(async () => (await open()).repo);
       const change = await readChange(objects, frozen, settings);
       const engine = await createEngine(settings, {
         env: {},
@@ -81,7 +86,7 @@ export function usePipeline(options: MessagesServerOptions = {}) {
       });
       return await work({ change, settings, ...rest }, engine);
     } finally {
-      await checkout.close();
+      await (await checkout)?.close();
     }
   }
 

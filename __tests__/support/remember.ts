@@ -9,11 +9,11 @@ export async function remember<T>(key: unknown[], work: () => Promise<T>): Promi
   return answers.get(name) as T;
 }
 
-/** Real git, asked each question once: the tests' commit ids repeat, and so do the answers. */
-export function remembering(repo: Repo): Repo {
-  const once =
-    (name: "diff" | "tree" | "search" | "log") =>
-    (...args: unknown[]) =>
-      remember([name, ...args], () => Reflect.apply(repo[name], repo, args));
-  return { ...repo, diff: once("diff"), tree: once("tree"), search: once("search"), log: once("log") } as Repo;
+/** Real git, asked each question once: the tests' commit ids repeat, and so do the answers. It is opened when needed. */
+export function remembering(open: () => Repo | Promise<Repo>): Repo {
+  const once = (name: keyof Repo) => [
+    name,
+    (...args: unknown[]) => remember([name, ...args], async () => Reflect.apply((await open())[name], undefined, args)),
+  ];
+  return Object.fromEntries((["diff", "tree", "blob", "peek", "search", "log", "blame"] as const).map(once));
 }
