@@ -76,6 +76,19 @@ test("with no list of files a comment is still placed, and with no way to resolv
   expect(w.pull.threads[0].comments.at(-1)?.body).toContain("review-loop:dismissed");
 });
 
+test.for([
+  [403, "text/html"],
+  [404, "text/html"],
+  [401, "text/plain"],
+] as const)("a proxy's %i in %s is an outage, which frees no blocker", async ([status, type]) => {
+  const w = await clonedWorld();
+  await w.run(w.pullEvent(), { script: raising(P0) });
+  lacking(w, /comments/, { status, headers: { "content-type": type }, body: Buffer.from("Blocked by policy") });
+  const run = await w.run(w.pullEvent());
+  expect(run.verdict).toBe("incomplete");
+  expect(run.summary).toContain("did not come from GitHub");
+});
+
 test("an endpoint that is not implemented is no outage", async () => {
   const w = await clonedWorld();
   lacking(w, /./, { status: 501, body: {} });

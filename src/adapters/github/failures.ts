@@ -18,6 +18,8 @@ export interface Setback {
   status?: number;
   message: string;
   headers: Record<string, string | undefined>;
+  /** A proxy or firewall refused in GitHub's place, so the status says nothing of the token or of what exists. */
+  intercepted?: boolean;
 }
 
 const errorBody = z.object({
@@ -39,7 +41,14 @@ export function httpSetback(error: unknown): Setback | undefined {
   const body = errorBody.safeParse(response.data).data;
   const details = body?.errors.map((item) => (typeof item === "string" ? item : (item.message ?? item.code))) ?? [];
   const message = [`HTTP ${response.status}`, body?.message, ...details].filter(Boolean).join(": ");
-  return { status: response.status, message, headers: response.headers };
+  return { status: response.status, message, headers: response.headers, intercepted: isIntercepted(response) };
+}
+
+/** GitHub's API refuses in JSON, and gives each answer an id. A plain "not found" may be a smaller server's own. */
+function isIntercepted({ status, headers, data }: z.infer<typeof httpError>["response"]): boolean {
+  if (status < 400 || status >= 500 || status === 429 || headers["x-github-request-id"] !== undefined) return false;
+  const isText = typeof data === "string" && data !== "";
+  return /html/i.test(headers["content-type"] ?? "") || (isText && [401, 403, 407].includes(status));
 }
 
 const graphqlErrors = z.object({
@@ -112,9 +121,15 @@ const KNOWN: [text: RegExp, kind: GitHubFault, remedy: string][] = [
 ];
 
 /** Explains a final answer. */
-export function refusal({ doing, needs, ifInvalid = "" }: Purpose, { status, message }: Setback): GitHubError {
+export function refusal(
+  { doing, needs, ifInvalid = "" }: Purpose,
+  { status, message, intercepted }: Setback,
+): GitHubError {
   const explained = (kind: GitHubFault, remedy: string): GitHubError =>
     new GitHubError(kind, `Could not ${doing} (${message}). ${remedy}`.trimEnd());
+  if (intercepted) {
+    return explained("unavailable", "The answer did not come from GitHub. Check the proxy's rules and NO_PROXY.");
+  }
   const known = KNOWN.find(([text]) => text.test(message));
   if (known) return explained(known[1], known[2]);
   if (status === 401) return explained("denied", "Check `github-token`: it is wrong or has expired.");
