@@ -52,6 +52,6 @@ export async function preview(request: ReviewRequest, engine: Engine): Promise<P
       likelyUsd,
       assumption: ASSUMPTION,
     },
-    notes: [...catalogue.notes, ...notes.filter((note) => note !== false)],
+    notes: [...job.notes, ...notes.filter((note) => note !== false)],
   };
 }

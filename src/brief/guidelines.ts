@@ -15,8 +15,7 @@ export interface Guideline {
 /** The guidelines over these files, outermost first, then the specs that `prose` names. All are read from the base branch. */
 export async function guidelinesFor(session: Session, paths: readonly string[], prose: string): Promise<Guideline[]> {
   const { change, repo } = session;
-  // A team that ignores `*.md` doesn't mean to switch off its own rules.
-  const policy = createSources({ ...change, head: change.policy }, { ...session, ignore: [] });
+  const policy = createSources({ ...change, head: change.policy }, { ...session, ignore: session.settings.ignore });
   const tree = await repo.tree(change.policy);
   const rules = guidelinePaths(paths);
   const specs = [...new Set(prose.match(/(?<![\w./-])[\w./-]+\.(?:mdx?|rst|adoc)\b/g))]
@@ -35,4 +34,12 @@ export async function guidelinesFor(session: Session, paths: readonly string[], 
     if (text && !repeated) guidelines.push({ path, folder, text });
   }
   return guidelines;
+}
+
+/** A team that ignores `*.md` may not mean to switch off its own rules, so it is told. */
+export async function withheldGuidelineNotes({ change, repo, sources }: Session): Promise<string[]> {
+  const tree = await repo.tree(change.policy);
+  return guidelinePaths(change.files.map(({ path }) => path).filter((path) => !sources.withholds(path)))
+    .filter(({ path }) => tree.has(path) && sources.withholds(path))
+    .map(({ path }) => `${path} matches \`ignore\`, so no reviewer saw its rules. To use them, add \`!/${path}\`.`);
 }

@@ -39,7 +39,7 @@ export function conclude(job: Job, found: Findings): Reviewed {
   const judged = { settings, files, findings, gaps, coverage, override: request.override };
   const steps = [...found.steps.map(({ cause: _, ...step }): Step => step), ...idleSteps(job, found.steps)];
   const notes = [
-    ...new Set([...found.notes, ...job.catalogue.notes, ...results.flatMap((result) => result.notes), ...costNotes]),
+    ...new Set([...found.notes, ...job.notes, ...results.flatMap((result) => result.notes), ...costNotes]),
   ];
 
   const { earlier } = request;

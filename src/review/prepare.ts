@@ -3,6 +3,7 @@ import { resultTools, type Session } from "../agent/session.js";
 import { createSources } from "../agent/sources.js";
 import { readTool } from "../agent/tool.js";
 import { readTools } from "../agent/tools.js";
+import { withheldGuidelineNotes } from "../brief/guidelines.js";
 import { findSymbol } from "../brief/structure/find-symbol.js";
 import type { Engine } from "../core/engine.js";
 import { sideSchema } from "../core/finding.js";
@@ -22,6 +23,8 @@ export interface Job {
   policy: string;
   reuse: Reuse;
   parts: Part[];
+  /** About the team's lanes and guidelines. */
+  notes: string[];
 }
 
 const symbolInput = z.object({ name: z.string().min(1), side: sideSchema });
@@ -48,5 +51,6 @@ export async function prepareJob(request: ReviewRequest, engine: Engine): Promis
   const policy = policyDigest(session, { lanes: catalogue.lanes, rootRules: stamps.rootRules, target });
   const reuse = planReuse(change, stamps, request.full ? undefined : earlier, { policy, extraLanes });
   const parts = settings.model === "none" ? [] : splitChange(reuse.todo, reuse.records);
-  return { request, session, catalogue, stamps, policy, reuse, parts };
+  const notes = [...catalogue.notes, ...(parts.length > 0 ? await withheldGuidelineNotes(session) : [])];
+  return { request, session, catalogue, stamps, policy, reuse, parts, notes };
 }
