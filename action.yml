@@ -75,7 +75,7 @@ inputs:
   base-url:
     description: A gateway's address. Defaults to `ANTHROPIC_BASE_URL`.
   headers:
-    description: "Extra headers for the model's API, one `Name: value` a line."
+    description: "Extra headers for the model's API, one `Name: value` a line. Defaults to `ANTHROPIC_CUSTOM_HEADERS`."
   provider:
     description: Where the model runs. One of anthropic, bedrock or vertex. Defaults to anthropic.
   github-token:

@@ -4,6 +4,7 @@ import { createJob } from "./action/job.js";
 import type { ExitCode } from "./action/report.js";
 import { UserError } from "./core/errors.js";
 import { startDeadline } from "./wiring/deadline.js";
+import { routeWarnings } from "./wiring/warnings.js";
 
 const ANNOTATE = { error: core.error, warning: core.warning, notice: core.notice };
 
@@ -27,6 +28,7 @@ function exit(code: ExitCode): void {
 
 // Until the job says otherwise, however the process ends, it has not passed.
 process.exitCode = 1;
+routeWarnings(job.warn);
 // Node's own handler would print past the sanitiser.
 process.once("uncaughtException", (error) => job.abandon(error).then(exit));
 const deadline = startDeadline((reason) => job.abandon(new UserError(`${reason} It did not stop in time.`)).then(exit));

@@ -8,6 +8,7 @@ import { openSession } from "./cli/session.js";
 import { openTerminal } from "./cli/terminal.js";
 import { explanationOf, UserError } from "./core/errors.js";
 import { createSanitiser } from "./core/sanitise.js";
+import { routeWarnings } from "./wiring/warnings.js";
 
 const { env } = process;
 const terminal = openTerminal(env);
@@ -33,11 +34,16 @@ async function run(argv: string[]): Promise<ExitCode> {
   }
 }
 
+function tell(text: string): Promise<void> {
+  return terminal.err.write(`${createSanitiser(secrets).plain(text)}\n`);
+}
+
 async function explain(error: unknown): Promise<ExitCode> {
-  await terminal.err.write(`${createSanitiser(secrets).plain(explanationOf(error, version))}\n`);
+  await tell(explanationOf(error, version));
   return error instanceof UserError ? EXIT.usage : EXIT.incomplete;
 }
 
+routeWarnings((text) => void tell(text));
 // Node's own handler would print past the sanitiser, and exit with the code that means "blocked".
 process.on("uncaughtException", async (error) => process.exit(await explain(error)));
 

@@ -65,8 +65,8 @@ describe("a model behind a private CA", async () => {
   const withLogin = (url: string, login: string) => url.replace("//", `//${login}@`);
 
   it("is reached through a proxy with a login", async () => {
-    const proxy = await forTest(startProxy("ci:p@ss"));
-    await (await connect({ ...env, HTTPS_PROXY: withLogin(proxy.url, "ci:p%40ss") })).reply();
+    const proxy = await forTest(startProxy("ci:p@ss%"));
+    await (await connect({ ...env, HTTPS_PROXY: withLogin(proxy.url, "ci:p%40ss%") })).reply();
     expect(proxy.requests).toEqual([`CONNECT ${new URL(front.url).host}`]);
   });
 

@@ -35,12 +35,20 @@ describe("inputs and flags", () => {
   );
 
   it("take Anthropic's variables only for Anthropic", () => {
-    const env = { ANTHROPIC_BASE_URL: "https://gateway.example", ANTHROPIC_API_KEY: "key", GITHUB_TOKEN: "token" };
+    const env = {
+      ANTHROPIC_BASE_URL: "https://gateway.example",
+      ANTHROPIC_API_KEY: "key",
+      GITHUB_TOKEN: "token",
+      ANTHROPIC_CUSTOM_HEADERS: "X-Team: a",
+    };
     expect(given("command", { provider: "Bedrock" }, env).values).toEqual({
       provider: "bedrock",
       "github-token": "token",
     });
-    expect(given("command", {}, env).values).toHaveProperty("base-url", env.ANTHROPIC_BASE_URL);
+    expect(given("command", {}, env).values).toMatchObject({
+      "base-url": env.ANTHROPIC_BASE_URL,
+      headers: { "X-Team": "a" },
+    });
   });
 
   it("read headers and prices", () => {
@@ -49,6 +57,11 @@ describe("inputs and flags", () => {
       prices: "m: { input: 1, output: 2 }",
     });
     expect(values).toEqual({ headers: { "X-Team": "a #1", "X-Route": "b:c" }, prices: { m: { input: 1, output: 2 } } });
+  });
+
+  it("drop a header that a missing secret left blank", () => {
+    const headers = "X-Api-Key:\nAuthorization: Bearer \nX-Team: a";
+    expect(given("action", { headers }).values.headers).toEqual({ "X-Team": "a" });
   });
 
   it("are all refused at once, each under the name that it was given by", () => {

@@ -26,7 +26,10 @@ export async function startProxy(login?: string): Promise<ProxyServer> {
     const target = new URL(`http://${incoming.url}`);
     const status = refusal(incoming, target);
     socket.on("error", () => socket.destroy());
-    if (status) return void socket.end(`HTTP/1.1 ${status} Refused\r\n\r\n`);
+    if (status)
+      return void socket.end(
+        `HTTP/1.1 ${status} Refused\r\nProxy-Authenticate: Basic realm="loopback"\r\nConnection: close\r\n\r\n`,
+      );
     const upstream = connect(Number(target.port), target.hostname, () => {
       socket.write("HTTP/1.1 200 Connection established\r\n\r\n");
       socket.pipe(upstream).pipe(socket);

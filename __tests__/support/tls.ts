@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
@@ -9,7 +10,7 @@ import { tempFolder } from "./repo.js";
 /** Serves a loopback server over HTTPS, with a certificate from a new private CA, whose own is in `caFile`. */
 export async function startTlsFront(target: string): Promise<Listening & { caFile: string }> {
   const keys = { keyType: "ec", algorithm: "sha256" } as const;
-  const ca = await generate([{ name: "commonName", value: "Loopback CA" }], {
+  const ca = await generate([{ name: "commonName", value: `Loopback CA ${randomUUID()}` }], {
     ...keys,
     extensions: [{ name: "basicConstraints", cA: true, critical: true }],
   });

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { BlockList, isIP } from "node:net";
+import type { SecureContext } from "node:tls";
 import type { Dispatcher } from "undici";
 import { messageOf, UserError } from "../core/errors.js";
 import { remember } from "../core/maps.js";
@@ -51,11 +52,17 @@ export function retryAfterMs(header: string | null | undefined): number | undefi
 
 /** Follows curl, as git does, so that one set of variables serves all of a run's traffic. */
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
-  const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
-  const proxy = (env[name.toLowerCase()] || env[name])?.trim();
   const exceptions = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
-  if (!proxy || exceptions.some((entry) => covers(entry, url))) return undefined;
-  const address = proxy.includes("://") ? proxy : `http://${proxy}`;
+  if (exceptions.some((entry) => covers(entry, url))) return undefined;
+  return proxyIn(env, url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY");
+}
+
+/** The address in that variable or its lower-case twin, in a form that every library reads alike. */
+export function proxyIn(env: NodeJS.ProcessEnv, name: "HTTPS_PROXY" | "HTTP_PROXY"): string | undefined {
+  const proxy = (env[name.toLowerCase()] || env[name])?.trim();
+  if (!proxy) return undefined;
+  // Curl takes a password's stray `%` as it is.
+  const address = (proxy.includes("://") ? proxy : `http://${proxy}`).replace(/%(?![\da-f]{2})/gi, "%25");
   // The value can hold a password, so the message leaves it out.
   if (!/^https?:/i.test(address) || !URL.canParse(address)) {
     throw new UserError(`${name} is not an HTTP proxy's address. Write it like http://proxy.example.com:3128.`);
@@ -84,17 +91,22 @@ function inSubnet(host: string, network: string, bits: number): boolean {
 }
 
 async function createDispatcher(proxy: string | undefined, caFile: string | undefined): Promise<Dispatcher> {
-  const [{ Agent, ProxyAgent }, ca] = await Promise.all([import("undici"), caFile ? authorities(caFile) : undefined]);
-  if (!proxy) return new Agent({ connect: { ca } });
+  const [{ Agent, ProxyAgent }, tls] = await Promise.all([import("undici"), caFile ? alsoTrusting(caFile) : {}]);
+  if (!proxy) return new Agent({ connect: tls });
   // Proxies commonly allow a tunnel to port 443 alone, so plain HTTP is forwarded instead.
-  return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: { ca }, proxyTls: { ca } });
+  return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: tls, proxyTls: tls });
 }
 
-/** The usual authorities and those in `file`, as PEM. */
-export async function authorities(file: string): Promise<string[]> {
-  const { rootCertificates } = await import("node:tls");
-  const extra = await readFile(file, "utf8").catch((error: unknown) => {
+/** The option `ca` would replace what Node trusts, which may be the system's store. */
+async function alsoTrusting(file: string): Promise<{ secureContext: SecureContext }> {
+  const secureContext = (await import("node:tls")).createSecureContext();
+  secureContext.context.addCACert(await readAuthorities(file));
+  return { secureContext };
+}
+
+/** The PEM text of the file that `NODE_EXTRA_CA_CERTS` names. */
+export function readAuthorities(file: string): Promise<string> {
+  return readFile(file, "utf8").catch((error: unknown) => {
     throw new UserError(`Can't read NODE_EXTRA_CA_CERTS (${messageOf(error)}). Point it at a PEM file, or unset it.`);
   });
-  return [...rootCertificates, extra];
 }

@@ -46,3 +46,14 @@ export function isPlaceholder(value: string): boolean {
     value,
   );
 }
+
+/** What is secret in the headers that are named like credentials. Redacting a team's name would blank innocent code. */
+export function credentialsIn(headers: Readonly<Record<string, string>>): string[] {
+  return Object.entries(headers)
+    .filter(([name]) => /auth|key|token|secret|password|credential|cookie|jwt/i.test(name))
+    .flatMap(([name, value]) => {
+      if (!/cookie/i.test(name)) return [value, value.replace(/^[a-z][\w-]* +/i, "")];
+      const values = value.split(/; */).map((cookie) => cookie.replace(/^[^=]*=/, ""));
+      return [value, ...values.filter(isDistinctive)];
+    });
+}

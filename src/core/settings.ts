@@ -98,7 +98,9 @@ export const teamSettings = {
 export const runSettings = {
   "anthropic-api-key": credential.optional().describe("The API key. Defaults to `ANTHROPIC_API_KEY`."),
   "base-url": address.optional().describe("A gateway's address. Defaults to `ANTHROPIC_BASE_URL`."),
-  headers: headers.default({}).describe("Extra headers for the model's API, one `Name: value` a line."),
+  headers: headers
+    .default({})
+    .describe("Extra headers for the model's API, one `Name: value` a line. Defaults to `ANTHROPIC_CUSTOM_HEADERS`."),
   provider: choice(["anthropic", "bedrock", "vertex"]).default("anthropic").describe("Where the model runs."),
   "github-token": credential
     .optional()

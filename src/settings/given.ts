@@ -13,6 +13,7 @@ export interface Given {
 const VARIABLES: Partial<Record<SettingName, string>> = {
   "anthropic-api-key": "ANTHROPIC_API_KEY",
   "base-url": "ANTHROPIC_BASE_URL",
+  headers: "ANTHROPIC_CUSTOM_HEADERS",
   "github-token": "GITHUB_TOKEN",
 };
 
@@ -63,5 +64,7 @@ function headersOf(text: string): unknown {
     }
   }
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== "");
-  return Object.fromEntries(lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line)?.slice(1) ?? ["", ""]));
+  const entries = lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line)?.slice(1) ?? ["", ""]);
+  // A fork's pull request gets no secrets, which leaves a header with no value, or with only its scheme.
+  return Object.fromEntries(entries.filter(([name, value = ""]) => !name || !/^(?:bearer|basic)?$/i.test(value)));
 }

@@ -1,4 +1,4 @@
-import type { Secrets } from "../core/secrets.js";
+import { credentialsIn, type Secrets } from "../core/secrets.js";
 import type { Given } from "../settings/given.js";
 
 /** Call before anything is printed. A credential that a flag or input overrides is still secret. */
@@ -10,6 +10,7 @@ export function rememberCredentials(secrets: Secrets, { values }: Given, env: No
     env.ANTHROPIC_API_KEY,
     env.GITHUB_TOKEN,
     gateway?.password,
+    ...credentialsIn(values.headers ?? {}),
   ];
   for (const credential of credentials) if (credential) secrets.add(credential);
 }

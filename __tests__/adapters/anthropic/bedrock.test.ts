@@ -14,11 +14,11 @@ async function start(script = {}) {
   const messages = await forTest(startMessagesServer({ script }));
   const bedrock = await forTest(startBedrock(messages));
   // The AWS libraries read the process's own environment, which must hold nobody's real credentials.
-  const signIn = (login: object) => {
+  const signIn = (login: object, settings = {}) => {
     const env = { ...bedrock.env, ...login };
     for (const name of Object.keys(process.env)) if (name.startsWith("AWS_")) vi.stubEnv(name, undefined);
     for (const [name, value] of Object.entries(env)) if (name.startsWith("AWS_")) vi.stubEnv(name, value);
-    return connect(env, { provider: "bedrock" });
+    return connect(env, { provider: "bedrock", ...settings });
   };
   return { messages, signIn, ...bedrock };
 }
@@ -38,6 +38,22 @@ it("assumes a role once, through the proxy, and keeps its keys secret", async ()
   const invoke = `POST ${bedrock.url}/model/${model}/invoke-with-response-stream`;
   expect(proxy.requests).toEqual([`POST ${bedrock.url}/`, invoke, invoke]);
   expect(bedrock.secrets.map(secrets.redact)).toEqual(["[REDACTED]", "[REDACTED]"]);
+});
+
+it("leaves signing in to a gateway that has its own Authorization", async () => {
+  const { signIn, logins } = await start();
+  const { reply } = await signIn(
+    {},
+    { headers: { authorization: `Bearer ${logins.bearer.AWS_BEARER_TOKEN_BEDROCK}` } },
+  );
+  expect((await reply({ model })).calls).toHaveLength(1);
+});
+
+it("is not sent the headers that the environment holds for an Anthropic gateway", async () => {
+  const { signIn, logins } = await start();
+  const ambient = { ANTHROPIC_CUSTOM_HEADERS: "Authorization: Bearer for-another-gateway" };
+  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", ambient.ANTHROPIC_CUSTOM_HEADERS);
+  expect((await (await signIn({ ...logins.bearer, ...ambient })).reply({ model })).calls).toHaveLength(1);
 });
 
 it("names the remedy for wrong keys, no keys and a role that is refused", async () => {

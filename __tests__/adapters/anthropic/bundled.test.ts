@@ -28,7 +28,7 @@ async function review(provider: string, env: Record<string, string>, model = "cl
   const flags = ["--provider", provider, "--model", model, "--format", "json", "--lanes", "security", "--full"];
   const { stdout, stderr } = await runCli(["HEAD~..HEAD", ...flags], { cwd: repo.root, env });
   expect(stdout, stderr).not.toBe("");
-  return JSON.parse(stdout);
+  return { ...JSON.parse(stdout), stderr };
 }
 
 function holds(path: string, words: string): boolean {
@@ -45,24 +45,31 @@ function expectPass(result, messages) {
   expect(messages.requestsFor("adversary")).toHaveLength(1);
 }
 
-it("reviews by federation, through a proxy and a private CA", async () => {
+it("reviews by federation, through a proxy and a private CA, and warns once of a retiring model", async () => {
   const messages = await forTest(startMessagesServer());
   const federation = await forTest(startFederation(messages));
   const [front, proxy] = [await forTest(startTlsFront(federation.url)), await forTest(startProxy())];
   const network = { ANTHROPIC_BASE_URL: front.url, NODE_EXTRA_CA_CERTS: front.caFile, HTTPS_PROXY: proxy.url };
-  expectPass(await review("anthropic", { ...federation.env, ...network }), messages);
+  const result = await review("anthropic", { ...federation.env, ...network }, "claude-opus-4-5");
+  expectPass(result, messages);
+  expect(result.stderr.match(/is deprecated/g)).toHaveLength(1);
   expect(proxy.requests).toContain(`CONNECT ${new URL(front.url).host}`);
 });
 
-it("reviews on Bedrock with an assumed role", async () => {
+it("reviews on Bedrock with an assumed role, and still trusts the system's authorities", async () => {
   const messages = await forTest(startMessagesServer());
-  const { env, logins } = await forTest(startBedrock(messages));
-  expectPass(await review("bedrock", { ...env, ...logins.role }, "global.anthropic.claude-opus-5-5"), messages);
+  const { env, logins, url } = await forTest(startBedrock(messages));
+  const [front, other] = [await forTest(startTlsFront(url)), await forTest(startTlsFront(url))];
+  const trust = { NODE_OPTIONS: "--use-openssl-ca", SSL_CERT_FILE: front.caFile, NODE_EXTRA_CA_CERTS: other.caFile };
+  const variables = { ...env, ...logins.role, ...trust, ANTHROPIC_BEDROCK_BASE_URL: front.url };
+  const result = await review("bedrock", variables, "global.anthropic.claude-opus-5-5");
+  expectPass(result, messages);
+  expect(result.stderr).not.toMatch(/warning/i);
 });
 
-it("reviews on Vertex AI, through a proxy", async () => {
+it("reviews on Vertex AI, through a proxy that is named without its scheme", async () => {
   const messages = await forTest(startMessagesServer());
   const [{ env, url }, proxy] = [await forTest(startVertex(messages)), await forTest(startProxy())];
-  expectPass(await review("vertex", { ...env, HTTP_PROXY: proxy.url }), messages);
+  expectPass(await review("vertex", { ...env, http_proxy: new URL(proxy.url).host }), messages);
   expect(proxy.requests).toContain(`CONNECT ${new URL(url).host}`);
 });

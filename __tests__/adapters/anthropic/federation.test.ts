@@ -4,6 +4,7 @@ import { connect, forTest } from "../../support/messages-client.js";
 import { type FederationOptions, startFederation } from "../../support/messages-federation.js";
 import { startMessagesServer } from "../../support/messages-server.js";
 import { startProxy } from "../../support/proxy.js";
+import { startTlsFront } from "../../support/tls.js";
 
 async function start(options?: FederationOptions) {
   const messages = await forTest(startMessagesServer());
@@ -38,6 +39,18 @@ it("makes all three requests through the proxy", async () => {
   await (await connect({ ...env, HTTP_PROXY: proxy.url })).reply();
   const paths = proxy.requests.map((line) => new URL(line.split(" ")[1]).pathname);
   expect(paths).toEqual(["/identity", "/v1/oauth/token", "/v1/messages"]);
+});
+
+it("blames an unknown CA or the proxy's login, and not the rule", async () => {
+  const { env, url } = await start();
+  const [front, proxy] = [await forTest(startTlsFront(url)), await forTest(startProxy("ci:right"))];
+  for (const [network, said] of [
+    [{}, /^Can't get an access token.*NODE_EXTRA_CA_CERTS/],
+    [{ HTTPS_PROXY: proxy.url }, /^Can't get an access token.*\(407\)\. Check HTTPS_PROXY/],
+  ]) {
+    const { fault } = await connect({ ...env, ...network, ANTHROPIC_BASE_URL: front.url });
+    expect(await fault()).toMatchObject({ kind: "setup", message: expect.stringMatching(said) });
+  }
 });
 
 it("gives way to a key", async () => {

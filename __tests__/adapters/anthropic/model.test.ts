@@ -96,6 +96,14 @@ describe("a gateway", () => {
     expect(server.requests[0].url).toBe("/v1/messages");
   });
 
+  it.each([
+    ["Authorization", "ApiKey gateway-pass-71"],
+    ["Cookie", "theme=midnight; session=gateway-pass-71"],
+  ])("has the secret part of %s: %s redacted", async (name, value) => {
+    const { secrets } = await connect({ ANTHROPIC_API_KEY: "any" }, { headers: { [name]: value } });
+    expect(secrets.redact("midnight gateway-pass-71")).toBe("midnight [REDACTED]");
+  });
+
   it("gets the extra headers, of which only credentials are redacted", async () => {
     const server = await forTest(startMessagesServer());
     const headers = { "X-Team": "payments-platform", "X-Gateway-Auth": "Bearer gateway-pass-71" };

@@ -33,6 +33,14 @@ it("gets the token once, and the answers, through the proxy", async () => {
   expect(proxy.requests.map((line) => line.split(" ")[0])).toEqual(["CONNECT", "POST", "POST"]);
 });
 
+it("leaves signing in to a gateway that has its own Authorization", async () => {
+  const { env, token } = await start();
+  const settings = { provider: "vertex", headers: { Authorization: `Bearer ${token}` } };
+  const missing = `${env.GOOGLE_APPLICATION_CREDENTIALS}.missing`;
+  const { reply } = await connect({ ...env, GOOGLE_APPLICATION_CREDENTIALS: missing }, settings);
+  expect((await reply()).calls).toHaveLength(1);
+});
+
 it("names the remedy for a refused identity and for a missing file", async () => {
   const { signIn, identityFile } = await start();
   writeFileSync(identityFile, "another-identity");

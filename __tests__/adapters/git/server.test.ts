@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { startGitHubServer } from "../../support/github/server.js";
+import { forTest } from "../../support/messages-client.js";
 import { startProxy } from "../../support/proxy.js";
 import { createRepo, open, tempFolder } from "../../support/repo.js";
 import { startTlsFront } from "../../support/tls.js";
@@ -74,9 +75,9 @@ it("stops a stalled fetch when the run is cancelled, and can still read", async 
   expect((await checkout.repo.tree(workspace.head())).size).toBe(1);
 });
 
-it("follows HTTPS_PROXY and NO_PROXY, and trusts a private CA", async () => {
+it("follows HTTPS_PROXY and NO_PROXY, and trusts a private CA besides git's own", async () => {
   const { github, remote } = await behindToken();
-  const [front, proxy] = await Promise.all([startTlsFront(github.url), startProxy()]);
+  const [front, proxy] = await Promise.all([startTlsFront(github.url), startProxy("ci:100%")]);
   onTestFinished(front.close);
   onTestFinished(proxy.close);
   const secure = { ...remote, url: remote.url.replace(github.url, front.url) };
@@ -86,6 +87,10 @@ it("follows HTTPS_PROXY and NO_PROXY, and trusts a private CA", async () => {
   await expect(fetch({})).rejects.toThrow("NODE_EXTRA_CA_CERTS");
   await fetch({ NODE_EXTRA_CA_CERTS: front.caFile, HTTPS_PROXY: proxy.url, NO_PROXY: host });
   expect(proxy.requests).toEqual([]);
-  await fetch({ NODE_EXTRA_CA_CERTS: front.caFile, HTTPS_PROXY: proxy.url });
+  await fetch({ NODE_EXTRA_CA_CERTS: front.caFile, HTTPS_PROXY: proxy.url.replace("//", "//ci:100%@") });
   expect(proxy.requests).toContain(`CONNECT ${host}`);
+
+  const other = await forTest(startTlsFront(github.url));
+  const own = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "http.sslCAInfo", GIT_CONFIG_VALUE_0: front.caFile };
+  await fetch({ ...own, NODE_EXTRA_CA_CERTS: other.caFile });
 });

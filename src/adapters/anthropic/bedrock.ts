@@ -1,7 +1,14 @@
 import { AnthropicBedrock } from "@anthropic-ai/bedrock-sdk/client";
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { FetchHttpHandler } from "@smithy/fetch-http-handler";
-import { type Connection, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
+import {
+  type Connection,
+  GATEWAY_REMEDY,
+  gatewayOf,
+  gatewaySignsIn,
+  type ProviderContext,
+  type Unavailable,
+} from "./connection.js";
 import { obtain } from "./issuer.js";
 
 const LOGIN = "Sign in to AWS first, as aws-actions/configure-aws-credentials does, or set AWS_BEARER_TOKEN_BEDROCK.";
@@ -13,6 +20,8 @@ export function connectBedrock(context: ProviderContext): Connection | Unavailab
   const apiKey = env.AWS_BEARER_TOKEN_BEDROCK?.trim() || null;
   for (const secret of [apiKey, env.AWS_SECRET_ACCESS_KEY, env.AWS_SESSION_TOKEN]) if (secret) secrets.add(secret);
 
+  // A notice about AWS's future releases is nothing that a user of this bundle can act on.
+  env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   // The SDK's own chain would go around the proxy, and keep what it gets from the redactor.
   const requestHandler = new FetchHttpHandler({ customFetch: options.fetch, requestTimeout: options.timeout });
   const chain = defaultProvider({ clientConfig: { region: awsRegion, requestHandler } });
@@ -22,16 +31,21 @@ export function connectBedrock(context: ProviderContext): Connection | Unavailab
     return found;
   };
 
+  const gateway = gatewayOf(context, "ANTHROPIC_BEDROCK_BASE_URL");
+  const skipAuth = gatewaySignsIn(context, gateway);
   return {
     client: new AnthropicBedrock({
       ...options,
       awsRegion,
       apiKey,
-      baseURL: gatewayOf(context, "ANTHROPIC_BEDROCK_BASE_URL") ?? `https://bedrock-runtime.${awsRegion}.amazonaws.com`,
+      skipAuth,
+      baseURL: gateway ?? `https://bedrock-runtime.${awsRegion}.amazonaws.com`,
       providerChainResolver: async () => credentials,
     }),
     remedies: {
-      credentials: "Check the AWS credentials, and that they allow bedrock:InvokeModelWithResponseStream on the model.",
+      credentials: skipAuth
+        ? GATEWAY_REMEDY
+        : "Check the AWS credentials, and that they allow bedrock:InvokeModelWithResponseStream on the model.",
       model: `Set \`model\` to an inference profile that ${awsRegion} offers, such as global.anthropic.claude-opus-5-5.`,
     },
   };

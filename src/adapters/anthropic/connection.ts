@@ -12,7 +12,7 @@ export interface ProviderContext {
   options: Pick<ClientOptions, "maxRetries" | "streamIdleTimeout" | "logLevel" | "openTelemetry" | "fetchOptions"> & {
     fetch: typeof fetch;
     timeout: number;
-    defaultHeaders: Record<string, string>;
+    defaultHeaders: Record<string, string | undefined>;
   };
 }
 
@@ -25,6 +25,8 @@ export interface Connection {
 export interface Unavailable {
   unavailable: string;
 }
+
+export const GATEWAY_REMEDY = "Check the gateway's credential in `headers`.";
 
 /** `base-url`, or else the provider's own variable for it. */
 export function gatewayOf({ settings, env }: ProviderContext, variable: string): string | undefined {
@@ -40,9 +42,7 @@ export function gatewayOf({ settings, env }: ProviderContext, variable: string):
   return address.replace(/\/+$/, "");
 }
 
-/** The values of the headers that are named like credentials. Redacting a team's name would blank innocent code. */
-export function credentialsIn(headers: Record<string, string>): string[] {
-  return Object.entries(headers)
-    .filter(([name]) => /auth|key|token|secret|password|credential|cookie|jwt/i.test(name))
-    .map(([, value]) => value.replace(/^(bearer|basic|token) +/i, ""));
+/** Whether a gateway is sent an `Authorization` of its own, and so signs in to the cloud itself. */
+export function gatewaySignsIn({ settings }: ProviderContext, gateway: string | undefined): boolean {
+  return gateway !== undefined && Object.keys(settings.headers).some((name) => /^authorization$/i.test(name));
 }

@@ -1,5 +1,6 @@
 import type { ClientOptions } from "@anthropic-ai/sdk/client";
-import { type Connection, credentialsIn, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
+import { credentialsIn } from "../../core/secrets.js";
+import { type Connection, GATEWAY_REMEDY, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
 
 const API = "https://api.anthropic.com";
 const MODEL_REMEDY = "Check `model`, `verify-model` and `fix-model` for a mistyped or retired id";
@@ -37,8 +38,8 @@ async function loginOf(context: ProviderContext, gateway: string | undefined): P
     return { options: { credentials }, remedy: "Check the federation rule's service account, workspace and scope." };
   }
   if (gateway && credentialsIn(settings.headers).length > 0) {
-    const defaultHeaders = { authorization: null, ...settings.headers };
-    return { options: { apiKey: "unsent", defaultHeaders }, remedy: "Check the gateway's credential in `headers`." };
+    const defaultHeaders = { authorization: null, ...context.options.defaultHeaders };
+    return { options: { apiKey: "unsent", defaultHeaders }, remedy: GATEWAY_REMEDY };
   }
   return { unavailable: "No API key: set ANTHROPIC_API_KEY, or the `anthropic-api-key` input." };
 }

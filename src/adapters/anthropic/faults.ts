@@ -94,27 +94,40 @@ function refusal(error: APIError, { model, host, remedies, accepted }: Circumsta
 }
 
 function breakdown(causes: Error[], { host, accepted }: Circumstances): Fault {
-  // When every address of a host refuses, the innermost error has no message.
-  const detail = brief(causes.findLast((cause) => cause.message)?.message);
-  const coded = (pattern: RegExp): boolean => causes.some((cause) => "code" in cause && pattern.test(`${cause.code}`));
+  const detail = innermost(causes);
   if (accepted) {
     return { kind: "transient", message: `The answer from ${host} broke off (${detail}). Run again.`, billable: true };
   }
-  if (coded(UNTRUSTED)) {
-    const remedy = "Check the address; behind a private CA, point NODE_EXTRA_CA_CERTS at its certificate.";
-    return { kind: "setup", message: `No trusted connection to ${host} (${detail}). ${remedy}`, billable: false };
-  }
-  const proxyStatus = /^Proxy [a-z ]+\((\d+)\)/i.exec(detail)?.[1];
-  if (proxyStatus) {
-    const message = `The proxy refused to connect to ${host} (${proxyStatus}). Check HTTPS_PROXY and NO_PROXY.`;
-    return { kind: Number(proxyStatus) < 500 ? "setup" : "transient", message, billable: false };
-  }
-  if (coded(UNREACHED)) {
+  const barrier = barrierTo(host, causes);
+  if (barrier) return { ...barrier, billable: false };
+  if (coded(causes, UNREACHED)) {
     const message = `Can't reach ${host} (${detail}). Check the network, \`base-url\` and HTTPS_PROXY.`;
     return { kind: "transient", message, billable: false };
   }
   const what = causes[0]?.name === "AbortError" ? "did not answer in time" : `dropped the connection (${detail})`;
   return { kind: "transient", message: `${host} ${what}. Run again later.`, billable: true };
+}
+
+/** A certificate or a proxy that stood in the way. Undefined for any other failure. */
+export function barrierTo(host: string, causes: Error[]): Pick<Fault, "kind" | "message"> | undefined {
+  const detail = innermost(causes);
+  if (coded(causes, UNTRUSTED)) {
+    const remedy = "Check the address; behind a private CA, point NODE_EXTRA_CA_CERTS at its certificate.";
+    return { kind: "setup", message: `No trusted connection to ${host} (${detail}). ${remedy}` };
+  }
+  const status = /^Proxy [a-z ]+\((\d+)\)/i.exec(detail)?.[1];
+  if (!status) return undefined;
+  const message = `The proxy refused to connect to ${host} (${status}). Check HTTPS_PROXY and NO_PROXY.`;
+  return { kind: Number(status) < 500 ? "setup" : "transient", message };
+}
+
+/** When every address of a host refuses, the very last cause has no message. */
+function innermost(causes: Error[]): string {
+  return brief(causes.findLast((cause) => cause.message)?.message);
+}
+
+function coded(causes: Error[], pattern: RegExp): boolean {
+  return causes.some((cause) => "code" in cause && pattern.test(`${cause.code}`));
 }
 
 export function causesOf(error: unknown): Error[] {

@@ -15,7 +15,7 @@ const identitySchema = z.object({ value: z.string().min(1) });
 
 /** Trades the job's GitHub OIDC token for an access token. The SDK keeps that, and asks again before it expires. */
 export function federate(context: ProviderContext, ruleId: string, baseURL: string): AccessTokenProvider | Unavailable {
-  const { env, secrets, options } = context;
+  const { settings, env, secrets, options } = context;
   const organizationId = env.ANTHROPIC_ORGANIZATION_ID;
   if (!organizationId) throw new UserError("ANTHROPIC_FEDERATION_RULE_ID needs ANTHROPIC_ORGANIZATION_ID beside it.");
   const { ACTIONS_ID_TOKEN_REQUEST_URL: address, ACTIONS_ID_TOKEN_REQUEST_TOKEN: bearer } = env;
@@ -50,7 +50,7 @@ export function federate(context: ProviderContext, ruleId: string, baseURL: stri
     identityTokenProvider: () =>
       obtain({ what: "the job's OIDC token", remedy: PERMISSION, timeoutMs }, () => identify(new URL(address))),
     fetch: (url, init) =>
-      send(url, { ...init, headers: { ...options.defaultHeaders, ...Object.fromEntries(new Headers(init?.headers)) } }),
+      send(url, { ...init, headers: { ...settings.headers, ...Object.fromEntries(new Headers(init?.headers)) } }),
   });
 
   return async () => {

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../../core/errors.js";
-import { brief, CredentialError, causesOf } from "./faults.js";
+import { barrierTo, brief, CredentialError, causesOf } from "./faults.js";
 
 export interface Issuer {
   /** What is asked for: "AWS credentials". */
@@ -31,6 +31,8 @@ export async function obtain<T>({ what, remedy, timeoutMs }: Issuer, ask: () => 
     const causes: Failed[] = causesOf(error);
     const explained = causes.find((cause) => cause instanceof CredentialError || cause instanceof UserError);
     if (explained) throw explained;
+    const barrier = barrierTo("the issuer", causes);
+    if (barrier) throw new CredentialError(`Can't get ${what}. ${barrier.message}`, barrier.kind === "setup");
     const passing = causes.some(mayPass);
     const advice = passing ? "Run again later, or check the network and HTTPS_PROXY." : remedy;
     throw new CredentialError(`Can't get ${what} (${brief(messageOf(error))}). ${advice}`, !passing);

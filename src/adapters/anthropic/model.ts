@@ -1,8 +1,8 @@
 import type { Model } from "../../core/model.js";
-import type { Secrets } from "../../core/secrets.js";
+import { credentialsIn, type Secrets } from "../../core/secrets.js";
 import type { Settings } from "../../core/settings.js";
 import { createFetch, timeLimitIn } from "../network.js";
-import { type Connection, credentialsIn, type ProviderContext, type Unavailable } from "./connection.js";
+import type { Connection, ProviderContext, Unavailable } from "./connection.js";
 import { connectDirect } from "./direct.js";
 
 /** How long to wait for a response to begin, and then for each next byte of it. */
@@ -25,7 +25,7 @@ export async function createModel(
   for (const credential of credentialsIn(settings.headers)) secrets.add(credential);
   const options: ProviderContext["options"] = {
     fetch: createFetch(env),
-    defaultHeaders: settings.headers,
+    defaultHeaders: { ...ambientHeaders(env), ...settings.headers },
     // A redirect would carry the code and the gateway's headers to a host that nobody chose.
     fetchOptions: { redirect: "manual" },
     // Every attempt must pass through the budget.
@@ -40,6 +40,12 @@ export async function createModel(
   if ("unavailable" in connection) return connection;
   const { modelOver } = await import("./send.js");
   return modelOver(connection, secrets);
+}
+
+/** Unsets what every SDK would add by itself, unredacted, to whichever provider. `headers` reads that variable instead. */
+function ambientHeaders({ ANTHROPIC_CUSTOM_HEADERS = "" }: NodeJS.ProcessEnv): Record<string, undefined> {
+  const names = ANTHROPIC_CUSTOM_HEADERS.match(/^[^:\n]+(?=:)/gm) ?? [];
+  return Object.fromEntries(names.map((name) => [name.trim(), undefined]));
 }
 
 function patienceIn(env: NodeJS.ProcessEnv): typeof PATIENCE {

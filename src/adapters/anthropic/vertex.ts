@@ -1,6 +1,14 @@
 import { AnthropicVertex } from "@anthropic-ai/vertex-sdk/client";
 import { GoogleAuth, PassThroughClient } from "google-auth-library";
-import { type Connection, gatewayOf, type ProviderContext, type Unavailable } from "./connection.js";
+import { proxyIn } from "../network.js";
+import {
+  type Connection,
+  GATEWAY_REMEDY,
+  gatewayOf,
+  gatewaySignsIn,
+  type ProviderContext,
+  type Unavailable,
+} from "./connection.js";
 import { obtain } from "./issuer.js";
 
 const SCOPE = "https://www.googleapis.com/auth/cloud-platform";
@@ -13,22 +21,30 @@ export function connectVertex(context: ProviderContext): Connection | Unavailabl
   const projectId = env.ANTHROPIC_VERTEX_PROJECT_ID || env.GOOGLE_CLOUD_PROJECT;
   if (!projectId) return { unavailable: "No project for Vertex AI: set ANTHROPIC_VERTEX_PROJECT_ID." };
 
-  // Google's library follows the proxy variables by itself.
+  const gateway = gatewayOf(context, "ANTHROPIC_VERTEX_BASE_URL");
+  const skipAuth = gatewaySignsIn(context, gateway);
+  // Google's library reads these by itself. It prefers upper case, and misreads an address that has no scheme.
+  for (const name of ["HTTPS_PROXY", "HTTP_PROXY"] as const) {
+    const proxy = proxyIn(env, name);
+    if (proxy) env[name] = proxy;
+  }
   const google = new GoogleAuth({ scopes: SCOPE, projectId, keyFilename: env.GOOGLE_APPLICATION_CREDENTIALS });
   // Handed `google` itself, the SDK would search for credentials at once, and keep the token from the redactor.
   const authClient = new PassThroughClient();
   authClient.getRequestHeaders = async () => {
+    if (skipAuth) return new Headers();
     const issuer = { what: "Google credentials", remedy: LOGIN, timeoutMs: options.timeout };
     const headers = await obtain(issuer, () => google.getRequestHeaders());
     secrets.add(headers.get("authorization")?.replace(/^Bearer /, "") ?? "");
     return headers;
   };
 
-  const baseURL = gatewayOf(context, "ANTHROPIC_VERTEX_BASE_URL") ?? null;
   return {
-    client: new AnthropicVertex({ ...options, region, projectId, baseURL, authClient }),
+    client: new AnthropicVertex({ ...options, region, projectId, baseURL: gateway ?? null, authClient }),
     remedies: {
-      credentials: `Check the Google credentials, and that they have the Vertex AI User role in ${projectId}.`,
+      credentials: skipAuth
+        ? GATEWAY_REMEDY
+        : `Check the Google credentials, and that they have the Vertex AI User role in ${projectId}.`,
       model: `Check \`model\`, and that it is enabled for ${projectId} and offered in ${region}.`,
     },
   };

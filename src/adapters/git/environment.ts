@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { authorities, proxyFor } from "../network.js";
+import { proxyFor, readAuthorities } from "../network.js";
+import type { Result } from "./process.js";
 
 /** The repository on its server. The token is sent to this host alone. */
 export interface Remote {
@@ -38,14 +39,23 @@ export function userEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 /**
- * `env` with the token, proxy and private CA that a fetch or push needs. None of them reaches a command line or a
+ * Runs a fetch or push with the token, proxy and private CA that it needs. None of them reaches a command line or a
  * configuration file. A bundle of certificates may be written to `folder`.
  */
-export async function remoteEnv(
-  env: NodeJS.ProcessEnv,
-  remote: Remote | undefined,
-  folder: string,
-): Promise<NodeJS.ProcessEnv> {
+export async function reach(
+  { env, remote, folder }: { env: NodeJS.ProcessEnv; remote: Remote | undefined; folder: string },
+  attempt: (env: NodeJS.ProcessEnv) => Promise<Result>,
+): Promise<Result> {
+  const access = remoteEnv(env, remote);
+  const result = await attempt(access);
+  if (result.end === 0 || !env.NODE_EXTRA_CA_CERTS || !/certificate/i.test(result.stderr)) return result;
+  // A bundle replaces whatever git trusts, be it the system's store or `http.sslCAInfo`, so it is the second try.
+  const bundle = await writeAuthorities(env.NODE_EXTRA_CA_CERTS, folder);
+  const trusting = { ...access, GIT_SSL_CAINFO: bundle, GIT_PROXY_SSL_CAINFO: env.GIT_PROXY_SSL_CAINFO ?? bundle };
+  return attempt(withSettings(trusting, [["http.schannelUseSSLCAInfo", "true"]]));
+}
+
+function remoteEnv(env: NodeJS.ProcessEnv, remote: Remote | undefined): NodeJS.ProcessEnv {
   const url = remote && /^https?:/i.test(remote.url) && URL.canParse(remote.url) ? new URL(remote.url) : undefined;
   const settings: Setting[] = [["protocol.version", "2"]];
   const added: NodeJS.ProcessEnv = { GIT_TERMINAL_PROMPT: "0", ...(url && proxyEnv(url, env)) };
@@ -54,11 +64,6 @@ export async function remoteEnv(
     const basic = Buffer.from(`x-access-token:${remote.token}`).toString("base64");
     // The empty value drops the header that `actions/checkout` stored: GitHub refuses a request with two.
     settings.push([key, ""], [key, `AUTHORIZATION: basic ${basic}`]);
-  }
-  if (env.NODE_EXTRA_CA_CERTS && !env.GIT_SSL_CAINFO) {
-    added.GIT_SSL_CAINFO = await writeAuthorities(env.NODE_EXTRA_CA_CERTS, folder);
-    added.GIT_PROXY_SSL_CAINFO = env.GIT_PROXY_SSL_CAINFO ?? added.GIT_SSL_CAINFO;
-    settings.push(["http.schannelUseSSLCAInfo", "true"]);
   }
   const stall = { GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "120" };
   return withSettings({ ...stall, ...env, ...added }, settings);
@@ -84,9 +89,10 @@ function proxyEnv(url: URL, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { no_proxy: exceptions, NO_PROXY: exceptions };
 }
 
-/** Git's variable replaces the public authorities, whereas Node's adds to them. */
+/** With the public authorities, since a proxy may use the private one for only some hosts. */
 async function writeAuthorities(extraFile: string, folder: string): Promise<string> {
   const file = join(folder, "authorities.pem");
-  await writeFile(file, (await authorities(extraFile)).join("\n"));
+  const { rootCertificates } = await import("node:tls");
+  await writeFile(file, [...rootCertificates, await readAuthorities(extraFile)].join("\n"));
   return file;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../../core/errors.js";
 import type { ObjectId } from "../../core/repo.js";
-import { type Remote, remoteEnv } from "./environment.js";
+import { type Remote, reach } from "./environment.js";
 import { complaintOf, Git } from "./process.js";
 import { INSTALL_GIT } from "./version.js";
 
@@ -42,9 +42,10 @@ export async function locate(cwd: string, env: NodeJS.ProcessEnv): Promise<Locat
 export async function createStandIn(root: string, remote: Remote, env: NodeJS.ProcessEnv): Promise<Location> {
   mkdirSync(root);
   const git = new Git(root, env);
-  const access = { env: await remoteEnv(env, remote, resolve(root, "..")), timeoutMs: 30_000 };
   // If the remote can't be reached, the first fetch says why.
-  const listed = await git.attempt(["ls-remote", "--", remote.url, "HEAD"], access);
+  const listed = await reach({ env, remote, folder: resolve(root, "..") }, (env) =>
+    git.attempt(["ls-remote", "--", remote.url, "HEAD"], { env, timeoutMs: 30_000 }),
+  );
   const format = /^[\da-f]{64}\t/.test(listed.stdout.toString()) ? "sha256" : "sha1";
   await git.bytes(["init", "--quiet", "--template=", `--object-format=${format}`]);
   await git.bytes(["config", "--", "remote.origin.url", remote.url]);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../core/errors.js";
-import { type Remote, remoteEnv, withSettings } from "./environment.js";
+import { type Remote, reach, withSettings } from "./environment.js";
 import { complaintOf, type Git, type Result } from "./process.js";
 import { originUrl } from "./refs.js";
 
@@ -35,13 +35,15 @@ interface Access {
 /** Asks `origin` or the only remote, then the given one if that is another repository, as when a fork is checked out. */
 export function createServer(user: Git, { env, remote, folder, signal }: Access): Server {
   async function send(call: Call, target: string, token: string | undefined): Promise<Result> {
-    const access = withSettings(await remoteEnv(env, remote && { ...remote, token }, folder), call.settings ?? []);
+    const access = { env: withSettings(env, call.settings ?? []), remote: remote && { ...remote, token }, folder };
     const args = [...call.command, "--", target, ...(call.operands ?? [])];
-    let result = await user.attempt(args, { env: access, input: call.input, signal });
+    const attempt = (): Promise<Result> =>
+      reach(access, (env) => user.attempt(args, { env, input: call.input, signal }));
+    let result = await attempt();
     for (const pause of PAUSES_MS) {
       if (result.end === 0 || !PASSING.test(result.stderr)) break;
       await sleep(pause);
-      result = await user.attempt(args, { env: access, input: call.input, signal });
+      result = await attempt();
     }
     return result;
   }

@@ -3,8 +3,8 @@ import type { Checkout } from "../../core/checkout.js";
 import { messageOf, UserError } from "../../core/errors.js";
 import type { Secrets } from "../../core/secrets.js";
 import type { JobWorkspace, Push } from "../../core/workspace.js";
-import { type Remote, remoteEnv, userEnv } from "../git/environment.js";
-import { complaintOf } from "../git/process.js";
+import { type Remote, reach, userEnv } from "../git/environment.js";
+import { complaintOf, type Result } from "../git/process.js";
 import { type Veil, veilCredentials } from "./credentials.js";
 import { withoutGitLocation } from "./environment.js";
 import { gitIn } from "./git.js";
@@ -76,8 +76,10 @@ export function openJobWorkspace(checkout: Checkout, { env, secrets, remote }: J
 
     async push(branch, commit, expected): Promise<Push> {
       const ref = `refs/heads/${branch}`;
+      const access = { env: userEnv(withoutGitLocation(env)), remote, folder: scratch };
+      const send = (args: string[]): Promise<Result> =>
+        reach(access, (env) => git.attempt(args, { env, timeoutMs: PUSH_MS }));
       try {
-        const options = { env: await remoteEnv(userEnv(withoutGitLocation(env)), remote, scratch), timeoutMs: PUSH_MS };
         // Without the lease, a push would bring back commits that the author rewound, or a branch that they deleted.
         const flags = [
           `--force-with-lease=${ref}:${expected}`,
@@ -85,11 +87,11 @@ export function openJobWorkspace(checkout: Checkout, { env, secrets, remote }: J
           "--no-signed",
           "--recurse-submodules=no",
         ];
-        const pushed = await git.attempt(["push", ...flags, "--", remote.url, `${commit}:${ref}`], options);
+        const pushed = await send(["push", ...flags, "--", remote.url, `${commit}:${ref}`]);
         if (pushed.end === 0) return { pushed: true };
 
         // The server may have taken a push whose answer was lost.
-        const listed = await git.attempt(["ls-remote", "--", remote.url, ref], options);
+        const listed = await send(["ls-remote", "--", remote.url, ref]);
         const rows = listed.stdout.toString().split("\n");
         const tip = rows.find((row) => row.endsWith(`\t${ref}`))?.split("\t")[0];
         if (tip === commit) return { pushed: true };
