@@ -52,3 +52,10 @@ test("a missing token, repository or pull request is a usage error with its reme
     stderr: expect.stringContaining("Could not read pull request #9"),
   });
 });
+
+test("--pr says so when GITHUB_API_URL is another server's", async () => {
+  const { w, run } = await terminal();
+  const args = ["--pr", `${w.github.state.url}/pull/1`, "--model", "none"];
+  const env = { GITHUB_API_URL: w.github.env.GITHUB_API_URL.replace("127.0.0.1", "localhost") };
+  expect((await run(args, w.github.checkout().root, env)).stderr).toContain("so localhost is asked about");
+});

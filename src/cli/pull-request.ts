@@ -1,5 +1,5 @@
 import type { Remote } from "../adapters/git/environment.js";
-import { createGitHub, serverOf } from "../adapters/github/github.js";
+import { apiUrls, createGitHub, serverOf } from "../adapters/github/github.js";
 import type { Checkout } from "../core/checkout.js";
 import { UserError } from "../core/errors.js";
 import type { Receipt } from "../core/receipt.js";
@@ -58,6 +58,10 @@ function parseAddress(url: string): { serverUrl: string; repository: string; num
 export async function openPullRequest(address: PullAddress, checkout: Checkout, session: Session): Promise<Subject> {
   const { serverUrl, repository, number, remote } = address;
   const github = createGitHub({ token: remote.token, repository, env: session.env, serverUrl });
+  const api = session.env.GITHUB_API_URL && new URL(apiUrls(session.env).apiUrl).hostname;
+  if (api && api.replace(/^api\./, "") !== new URL(serverUrl).hostname) {
+    session.warn(`GITHUB_API_URL is set, so ${api} is asked about this pull request of ${serverUrl}.`);
+  }
   const host = createHost(session, { github, checkout, repoUrl: remote.url });
   const { base } = session.given.values;
   const hosted = await openPull(host, await github.pulls.get(number), { occasion: { kind: "terminal" }, base });
