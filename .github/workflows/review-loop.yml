@@ -1,29 +1,42 @@
 # Each pull request is reviewed by its own bundle, so a change that breaks the Action fails here.
+# A command in its conversation, which has the key even for a fork, runs the bundle of main.
 name: review-loop
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review, edited]
+    types: [opened, synchronize, reopened, ready_for_review, edited] # edited: a new base branch
+  issue_comment:
+    types: [created, edited, deleted]
+  pull_request_review_comment:
+    types: [created, edited, deleted]
   merge_group:
 
 permissions:
-  contents: read
-  pull-requests: write # comments
+  contents: read # the code
+  pull-requests: write # the summary, the receipt and the threads
   security-events: write # code scanning
-  issues: read # linked issues
+  actions: write # re-run the pull request's job after a command
   checks: read # the state of CI
   statuses: read
-  actions: read
+  issues: read # linked issues
 
 concurrency:
-  group: review-loop-${{ github.ref }}
+  group: review-loop-${{ github.event.comment.id || github.event.pull_request.number || github.sha }}
   cancel-in-progress: ${{ github.event.action == 'synchronize' }}
 
 jobs:
   review:
+    # A comment's job has a name of its own, so that it is never taken for the check.
+    name: ${{ github.event.comment && 'command' || 'review' }}
+    if: >-
+      !github.event.comment ||
+      contains(github.event.comment.body, '/review-loop') ||
+      contains(github.event.changes.body.from, '/review-loop')
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: ./
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
