@@ -49,3 +49,44 @@ it("lets only a repair through when the base's file is broken", async () => {
   await expect(refused).rejects.toThrow(UserError);
   await expect(refused).rejects.toThrow(/review-loop\.yml:1: .*\n.*Repair it in a change that touches no other file/);
 });
+
+const MONEY = ".github/review-loop/lanes/money.md";
+const ASKS = "Is money held in a float?\n";
+
+it("refuses an unknown lane in a flag, with the allowed names", async () => {
+  await expect(review(changed({}, { "a.js": "b();\n" }), "--lanes", "secuirty")).rejects.toThrow(
+    /^--lanes: .*Did you mean security\? Allowed: auto, context, correctness/,
+  );
+});
+
+it.each([
+  ["names a lane that doesn't exist", {}, { [SETTINGS]: "\nlanes: auto, money\n" }],
+  ["removes a lane that the settings name", { [SETTINGS]: "\nlanes: auto, money\n", [MONEY]: ASKS }, { [MONEY]: null }],
+])("blocks a change that %s, and lets either repair through once it is merged", async (_, base, head) => {
+  const repo = changed(base, head);
+  const { code, report } = await review(repo);
+  expect([code, report.findings]).toMatchObject([1, [{ path: SETTINGS, line: 2, check: "settings" }]]);
+
+  for (const [name, repair] of Object.entries({ lane: { [MONEY]: ASKS }, setting: { [SETTINGS]: "lanes: auto\n" } })) {
+    repo.branch(name, "feature").commit(repair);
+    expect((await review(repo, "--base", "feature")).code, name).toBe(0);
+  }
+  repo.commit({ "a.js": "b();\n" });
+  await expect(review(repo, "--base", "feature")).rejects.toThrow(/review-loop\.yml:2: lanes: there is no lane named/);
+});
+
+it("lets the repair through when the settings and a lane are both broken", async () => {
+  const repo = changed({ [SETTINGS]: "fail-one: P1\n", [MONEY]: `---\npaths: *.js\n---\n${ASKS}` }, { [MONEY]: ASKS });
+  expect((await review(repo)).report.findings).toMatchObject([{ path: SETTINGS, status: "verified" }]);
+  repo.commit({ [SETTINGS]: "fail-on: P1\n" });
+  const { stdout } = await runInProcess(["--dry-run", "--format", "json"], { cwd: repo.root });
+  expect(JSON.parse(stdout).files).toMatchObject([{ status: "reviewed" }, { status: "reviewed" }]);
+  expect((await review(repo)).code).toBe(0);
+});
+
+it("says when a change adds a file that looks like ours and is not read", async () => {
+  const strays = [".github/Review-Loop.yml", ".github/review-loop/lanes/money.txt", ".review_loop.yaml"];
+  const others = [".github/review-loop/lanes/README.md", ".github/workflows/review-loop.yml", "src/review-loop.json"];
+  const { report } = await review(changed({}, Object.fromEntries([...strays, ...others].map((path) => [path, "\n"]))));
+  expect(report.notes.filter((note) => note.includes("is not read")).map((note) => note.split(" ")[0])).toEqual(strays);
+});

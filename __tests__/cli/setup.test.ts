@@ -31,6 +31,14 @@ describe("init", () => {
     expect(repo.read(WORKFLOW)).toContain("branches: [master]");
   });
 
+  it("takes the base from --base, and says when it had to guess", async () => {
+    const [told, guessing] = [createRepo({ "a.js": "" }), createRepo({ "a.js": "" })];
+    for (const repo of [told, guessing]) repo.git("branch", "--move", "trunk");
+    expect((await runInProcess(["init", "--base", "trunk"], { cwd: told.root })).stderr).toBe("");
+    expect(told.read(WORKFLOW)).toContain("branches: [trunk]");
+    expect((await runInProcess(["init"], { cwd: guessing.root })).stderr).toContain("If it isn't main");
+  });
+
   it("writes nothing into a git folder", async () => {
     const cwd = join(createRepo().root, ".git");
     expect(await runCli(["init"], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining("no work tree") });
@@ -62,12 +70,12 @@ describe("doctor", () => {
   });
 
   it("reports every problem in one go", async () => {
-    const repo = sampleRepo({ [SETTINGS]: "lanes: securty\nmodel: claude-retired" }).write({
+    const repo = sampleRepo({ [SETTINGS]: "lanes: securty" }).write({
       [SETTINGS]: "\nfail-on: P9",
     });
-    const run = await runInProcess(["doctor"], { cwd: repo.root, env });
+    const run = await runInProcess(["doctor", "--model", "claude-retired"], { cwd: repo.root, env });
     expect(run.code).toBe(2);
-    expect(run.stdout).toMatch(/✗ lanes .*securty/);
+    expect(run.stdout).toMatch(/✗ settings .*review-loop\.yml:1: lanes: .*securty/);
     expect(run.stdout).toMatch(/✗ work tree +\.github\/review-loop\.yml:2: fail-on/);
     expect(run.stdout).toMatch(/✗ model .*claude-retired/);
   });
@@ -76,6 +84,29 @@ describe("doctor", () => {
     const repo = sampleRepo().write({ [SETTINGS]: "fail-on: P1" });
     const run = await runInProcess(["doctor", "--model", "none"], { cwd: repo.root });
     expect(run.stdout).toMatch(/fail-on +P0 +default.*✓ settings +main has no settings file/s);
+  });
+
+  it("names the team's lanes, and checks the lane files that are not committed yet", async () => {
+    const lanes = ".github/review-loop/lanes";
+    const repo = sampleRepo({ [`${lanes}/money.md`]: "Is money held in a float?\n" });
+    repo.write({ [`${lanes}/time.md`]: "---\npath: x\n---\nIs it UTC?\n", [`${lanes}/cache.txt`]: "Is it stale?\n" });
+    const run = await runInProcess(["doctor", "--model", "none"], { cwd: repo.root });
+    expect(run.code).toBe(2);
+    expect(run.stdout).toMatch(/✓ lanes +main adds money\./);
+    expect(run.stdout).toMatch(/✗ work tree .*time\.md:2: unknown key "path".*\n.*cache\.txt is not read/);
+  });
+
+  it("says what the Action takes from the file where the command takes only a flag", async () => {
+    const run = await runInProcess(["doctor", "--model", "none"], {
+      cwd: sampleRepo({ [SETTINGS]: "fix: push" }).root,
+    });
+    expect(run.stdout).toMatch(/fix +off +default; the Action takes push from \.github\/review-loop\.yml/);
+  });
+
+  it("blames a missing temporary folder, and not git", async () => {
+    const missing = join(tempFolder(), "missing");
+    const run = await runCli(["doctor"], { cwd: sampleRepo().root, env: { TMPDIR: missing, TEMP: missing } });
+    expect(run.stdout).toContain(`Can't make a temporary folder in ${missing}`);
   });
 
   it("goes on to the key when there is no repository", async () => {

@@ -47,6 +47,7 @@ test("has its own help", async () => {
 test.each([
   [[], "eval takes one file of cases"],
   [["none.jsonl"], "Can't read none.jsonl"],
+  [[file, "--dry-run"], "review-loop eval --help lists them all"],
   [[file, "--post"], "--post doesn't apply to eval"],
   [[file, "--format", "sarif"], "must be text or json"],
   [[file, "--only", "falty"], "Did you mean faulty?"],

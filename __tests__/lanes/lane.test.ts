@@ -12,6 +12,8 @@ describe("a lane file", () => {
     ["a string for a list", CLEAN.replace('["src/billing/"]', "src/billing/")],
     ["backslashes", CLEAN.replace('["src/billing/"]', "src\\billing\\")],
     ["quoted values", CLEAN.replace("false", '"false"').replace("5", '"5"')],
+    ["a comment above the front matter", `<!-- Owned by\n billing -->\n${CLEAN}`],
+    ["no opening fence", CLEAN.slice("---\n".length)],
     ["a comment", `${CLEAN}<!-- ask the billing team -->\n`],
   ])("reads the same with %s", (_, text) => {
     expect(readLane(text, "money.md")).toEqual(readLane(CLEAN, "money.md"));
@@ -34,6 +36,7 @@ describe("a lane file", () => {
     ["---\npaths: a\npaths: b\n---\nIs it?", /money\.md:3: duplicate key/],
     ["---\npaths:\n  - *.md\n---\nIs it?", /money\.md:3: .*quot/],
     ["---\npaths:\n\t- a\n---\nIs it?", /money\.md:3: .*tab/i],
+    ["<!-- a\nb -->\n---\nroles: code\n---\nIs it?", /money\.md:4: roles/],
     ["---\nroles: code\n---\nIs it?", /money\.md:2: roles: must be source, test/],
     ["---\nname: adversary\n---\nIs it?", /money\.md:1: .*rename/],
   ])("refuses %j with line, cause and fix", (text, message) => {

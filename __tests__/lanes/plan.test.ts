@@ -72,12 +72,6 @@ describe("the plan", () => {
     const capped = await run(repo, { settings: { "max-lanes": 3 }, extraLanes: ["simplify"] });
     expect(lanesOf(capped)).toEqual(["correctness", "security", "simplify"]);
   });
-
-  it("refuses an unknown lane with the allowed names", async () => {
-    await expect(run(changed({}, { "a.js": "a();\n" }), { settings: { lanes: "secuirty" } })).rejects.toThrow(
-      /Did you mean security\? Allowed: auto, context, correctness/,
-    );
-  });
 });
 
 describe("a team's lanes", () => {

@@ -1,9 +1,8 @@
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { openCheckout } from "../adapters/git/checkout.js";
 import { createGitHub, serverOf } from "../adapters/github/github.js";
 import { createSecrets } from "../adapters/secrets.js";
+import { temporaryFolder } from "../adapters/temporary.js";
 import { recoverFix } from "../adapters/workspace/journal.js";
 import { UserError } from "../core/errors.js";
 import type { People } from "../core/github.js";
@@ -28,6 +27,7 @@ export interface Job {
   run(deadline: Deadline): Promise<ExitCode>;
   /** Says why the job must end now, and gives its exit code. */
   abandon(error: unknown): Promise<ExitCode>;
+  warn: Log["warn"];
 }
 
 /** One run of the Action, which knows the world only through `env` and the runner. */
@@ -37,6 +37,7 @@ export function createJob(env: NodeJS.ProcessEnv, runner: Runner): Job {
   const reporter = createReporter(runner, log, secrets);
   return {
     abandon: reporter.abandon,
+    warn: log.warn,
     async run(deadline) {
       try {
         const given = readGiven("action", runner.input, env);
@@ -76,7 +77,7 @@ async function work(run: Run, log: Log, reporter: Reporter): Promise<ExitCode> {
     const host = createHost(run, { github, checkout, repoUrl: remote.url });
     const chosen = inputs["output-dir"];
     const folder = await openOutputDir(
-      chosen ? resolve(workspace, chosen) : await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "review-loop-output-")),
+      chosen ? resolve(workspace, chosen) : temporaryFolder("review-loop-output-", env.RUNNER_TEMP || undefined),
     );
     const finish = (subject: Hosted): Promise<ExitCode> => carryOut(subject, { host, env, remote, folder, reporter });
     if (event.kind === "comment") return await obeyComment(host, { ...event, base: inputs.base }, log, finish);

@@ -47,7 +47,7 @@ export async function runEval(
   terminal: Terminal,
   secrets: Secrets,
 ): Promise<ExitCode> {
-  const words = splitWords(argv, OPTIONS);
+  const words = splitWords(argv, OPTIONS, "review-loop eval");
   const { flags, operands } = words;
   const typed = (name: keyof typeof OPTIONS): string | undefined => flags.get(name)?.join("\n").trim() || undefined;
   if (typed("help") === "true") {

@@ -34,6 +34,7 @@ function syntaxes(own: Readonly<Record<string, Option>>): Syntax[] {
 export function splitWords<Name extends string>(
   argv: readonly string[],
   options: Readonly<Record<Name, Option>>,
+  command = "review-loop",
 ): Words<Name> {
   const known = syntaxes(options);
   const words: Words<string> = { flags: new Map(), operands: [] };
@@ -47,7 +48,7 @@ export function splitWords<Name extends string>(
       collector.push(word);
     } else {
       const [, typed = "", inline] = /^([^=]*)(?:=(.*))?$/s.exec(SHORT[word] ?? word) ?? [];
-      const { syntax, negated } = lookUp(typed, known);
+      const { syntax, negated } = lookUp(typed, known, command);
       const values = (syntax.repeats && words.flags.get(syntax.name)) || [];
       words.flags.set(syntax.name, values);
       collector = syntax.name === "paths" ? values : words.operands;
@@ -75,14 +76,14 @@ export function parseFlag<T>(name: string, schema: z.ZodType<T>, typed: string):
   return parsed.data;
 }
 
-function lookUp(typed: string, known: readonly Syntax[]): { syntax: Syntax; negated: boolean } {
+function lookUp(typed: string, known: readonly Syntax[], command: string): { syntax: Syntax; negated: boolean } {
   for (const syntax of known) {
     if (squash(typed) === squash(syntax.name)) return { syntax, negated: false };
     if (syntax.value === undefined && squash(typed) === `no${squash(syntax.name)}`) return { syntax, negated: true };
   }
   const names = known.map(({ name }) => name);
   const likely = FORMATS.some((format) => format === squash(typed)) ? `format ${squash(typed)}` : closest(typed, names);
-  const remedy = likely ? `Did you mean --${likely}?` : "review-loop --help lists them all.";
+  const remedy = likely ? `Did you mean --${likely}?` : `${command} --help lists them all.`;
   throw new UserError(`There is no flag ${typed.slice(0, 32)}. ${remedy}`);
 }
 

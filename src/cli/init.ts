@@ -3,7 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { assetsDir } from "../adapters/assets.js";
 import { fileFault, UserError } from "../core/errors.js";
-import { SETTINGS_PATH } from "../settings/file.js";
+import { SETTINGS_PATH } from "../core/own-files.js";
 import { starterFile } from "../settings/starter.js";
 import { inCheckout } from "./checkout.js";
 import { EXIT, type ExitCode } from "./exit.js";
@@ -14,14 +14,18 @@ const NEXT = `Next:
   2. Commit these files and open a pull request.
   3. Check the set-up on this machine: review-loop doctor`;
 
+const GUESSED = "Can't tell which branch is the base. If it isn't main, correct `branches` in the workflow.";
+
 export function init(session: Session): Promise<ExitCode> {
   return inCheckout(session, async ({ root, gitDir, defaultBase }) => {
     if (root === gitDir) throw new UserError("There is no work tree here. Run init in a checkout.");
-    const workflow = await workflowFor((await defaultBase())?.name.replace(/^origin\//, ""));
+    const base = session.given.values.base ?? (await defaultBase())?.name;
+    const workflow = await workflowFor(base?.replace(/^origin\//, ""));
     const files = { ".github/workflows/review-loop.yml": workflow, [SETTINGS_PATH]: starterFile() };
     for (const [path, text] of Object.entries(files)) {
       await session.terminal.out.write(`${await create(root, path, text)}\n`);
     }
+    if (base === undefined) session.warn(GUESSED);
     await session.terminal.out.write(`\n${NEXT}\n`);
     return EXIT.pass;
   });

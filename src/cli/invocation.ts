@@ -62,7 +62,7 @@ export function readInvocation(argv: readonly string[], env: NodeJS.ProcessEnv):
 function checkUsage(command: Command, { flags, operands }: Words<OptionName>): void {
   const options: Partial<Record<FlagName, Option>> = OPTIONS;
   for (const name of flags.keys()) {
-    if (command === "init" || options[name]?.commands?.includes(command) === false) {
+    if (command === "init" ? name !== "base" : options[name]?.commands?.includes(command) === false) {
       throw new UserError(`--${name} doesn't apply to ${command === "review" ? "a review" : command}. Leave it out.`);
     }
   }

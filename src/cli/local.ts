@@ -20,7 +20,12 @@ const IF_EMPTY = {
 
 /** A branch, a range, the index or some paths, with its receipt under the git folder. */
 export async function openLocal(scope: LocalScope, checkout: Checkout, session: Session): Promise<Subject> {
-  const { request, notes } = await prepare(session.given, await freeze(checkout, scope), checkout.repo);
+  const { request, notes } = await prepare(
+    session.given,
+    await freeze(checkout, scope),
+    checkout.repo,
+    session.secrets,
+  );
   const { settings } = request;
   session.limit(settings.timeout);
   const [change, work, engine] = await Promise.all([

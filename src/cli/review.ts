@@ -1,7 +1,6 @@
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Remote } from "../adapters/git/environment.js";
+import { temporaryFolder } from "../adapters/temporary.js";
 import type { Checkout } from "../core/checkout.js";
 import { withNotes } from "../core/review.js";
 import { preloadEngine } from "../wiring/engine.js";
@@ -21,7 +20,7 @@ export async function runReview(invocation: ReviewInvocation, session: Session):
     const subject = { ...opened, request: { ...opened.request, full: full || opened.request.full } };
     if (dryRun) return showPreview(subject, format, session);
 
-    const folder = await openOutputDir(session.given.values["output-dir"] ?? (await defaultOutputDir(checkout)));
+    const folder = await openOutputDir(session.given.values["output-dir"] ?? defaultOutputDir(checkout));
     const fixing = subject.request.settings.fix !== "off" || invocation.apply.length > 0;
     const outcome = fixing
       ? import("./fix.js").then(({ fixSubject }) => fixSubject(subject, invocation, checkout, session))
@@ -69,6 +68,6 @@ async function showPreview(
   return EXIT.pass;
 }
 
-async function defaultOutputDir({ temporary, gitDir }: Checkout): Promise<string> {
-  return temporary ? mkdtemp(join(tmpdir(), "review-loop-output-")) : join(gitDir, "review-loop", "output");
+function defaultOutputDir({ temporary, gitDir }: Checkout): string {
+  return temporary ? temporaryFolder("review-loop-output-") : join(gitDir, "review-loop", "output");
 }

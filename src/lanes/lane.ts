@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { patterns } from "../core/patterns.js";
-import { boolean, choice, integer, list, text } from "../core/values.js";
+import { boolean, choice, integer, list, squash, text } from "../core/values.js";
 import { FileError, readYaml } from "../core/yaml.js";
 
 const frontMatter = z.strictObject({
@@ -31,14 +31,20 @@ const FENCE = /^(?:-{3,}|[–—]-*)\s*$/;
 /** Reads a lane file. Undefined when it asks nothing, being empty or all comments. Throws a `FileError`. */
 export function readLane(source: string, file: string): Lane | undefined {
   const refuse = (line: number, message: string): FileError => new FileError(file, [{ line, message }]);
-  const lines = source.replace(/^\uFEFF+/, "").split(/\r*\n|\r/);
+  // Comments above the front matter become blank lines, so that the lines below keep their numbers.
+  const lines = source
+    .replace(/^\uFEFF+/, "")
+    .replace(/^(?:\s*<!--[\s\S]*?-->)+/, (comments) => comments.replace(/[^\r\n]/g, ""))
+    .split(/\r*\n|\r/);
   const opening = lines.findIndex((line) => line.trim() !== "");
-  const fenced = FENCE.test(lines[opening]?.trim() ?? "");
-  const closing = fenced ? lines.findIndex((line, index) => index > opening && FENCE.test(line)) : -1;
+  const first = lines[opening]?.trim() ?? "";
+  const fenced = FENCE.test(first);
+  const closing = fenced || setsKey(first) ? lines.findIndex((line, at) => at > opening && FENCE.test(line)) : -1;
   if (fenced && closing === -1) throw refuse(opening + 1, "the front matter is never closed; end it with a --- line");
 
-  const yaml = fenced ? lines.slice(opening + 1, closing).join("\n") : "";
-  const matter = readYaml(yaml, frontMatter, file, opening + 2);
+  const start = opening + Number(fenced);
+  const yaml = closing === -1 ? "" : lines.slice(start, closing).join("\n");
+  const matter = readYaml(yaml, frontMatter, file, start + 1);
   const question = lines
     .slice(closing + 1)
     .join("\n")
@@ -57,6 +63,12 @@ export function readLane(source: string, file: string): Lane | undefined {
   }
   const [firstLine = ""] = question.replace(/^#+\s*/, "").split("\n");
   return { ...matter, name, description: matter.description ?? firstLine.slice(0, 120), question };
+}
+
+/** Front matter whose opening line was forgotten would otherwise be taken for the question, and its conditions lost. */
+function setsKey(line: string): boolean {
+  const key = squash(/^([\w -]+):/.exec(line)?.[1] ?? "");
+  return Object.keys(frontMatter.shape).some((name) => squash(name) === key);
 }
 
 /** The name travels in an HTTP header, which holds only ASCII. */

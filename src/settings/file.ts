@@ -1,12 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { fileFault, UserError } from "../core/errors.js";
+import { SETTINGS_PATHS } from "../core/own-files.js";
 import type { ObjectId, Repo, TreeEntry } from "../core/repo.js";
 import { decodeText } from "../core/text.js";
 import { FileError } from "../core/yaml.js";
 import type { SettingsFile } from "./merge.js";
-
-export const SETTINGS_PATH = ".github/review-loop.yml";
-export const SETTINGS_PATHS: readonly string[] = [SETTINGS_PATH, ".github/review-loop.yaml"];
 
 const MAX_BYTES = 256 * 1024;
 

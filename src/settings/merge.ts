@@ -25,6 +25,9 @@ export interface Merged {
   file?: string;
 }
 
+/** What is wrong with these names of lanes, if anything. */
+export type LaneCheck = (names: readonly string[]) => string | undefined;
+
 const NOT_FROM_FILE = "can't be set in the settings file; remove it here and pass it as an input or flag";
 
 const fileSchema = z.strictObject({
@@ -36,30 +39,33 @@ const fileSchema = z.strictObject({
 const FLAG_ONLY: readonly string[] = ["post", "upload-sarif", "fix"] satisfies SettingName[];
 
 /** Input or flag beats file beats default. Throws a `FileError` where the file is to blame. */
-export function mergeSettings(given: Given, file?: SettingsFile): Merged {
+export function mergeSettings(given: Given, file?: SettingsFile, lanes?: LaneCheck): Merged {
   const defaults = defaultSettings(given.host);
   const checked = fileSchema.superRefine((values, context) => {
-    for (const [name, message] of conflicts({ ...defaults, ...values, ...given.values })) {
+    for (const [name, message] of conflicts({ ...defaults, ...values, ...given.values }, lanes)) {
       if (name in values && !(name in given.values)) context.addIssue({ code: "custom", path: [name], message });
     }
   });
+  const written = file ? readYaml(file.text, checked, file.name) : {};
   const filed = Object.fromEntries(
-    Object.entries(file ? readYaml(file.text, checked, file.name) : {}).filter(
-      ([name]) => given.host === "action" || !FLAG_ONLY.includes(name),
-    ),
+    Object.entries(written).filter(([name]) => given.host === "action" || !FLAG_ONLY.includes(name)),
   );
   const settings = { ...defaults, ...filed, ...given.values };
-  const origins = new Map(
-    SETTING_NAMES.map((name) => [name, given.origins[name] ?? (file && name in filed ? file.name : "default")]),
-  );
-  const problems = conflicts(settings).map(([name, message]) => `${origins.get(name)}: ${message}`);
+  const originOf = (name: SettingName): string => {
+    if (!file || !(name in written)) return "default";
+    return name in filed ? file.name : `default; the Action takes ${written[name]} from ${file.name}`;
+  };
+  const origins = new Map(SETTING_NAMES.map((name) => [name, given.origins[name] ?? originOf(name)]));
+  const problems = conflicts(settings, lanes).map(([name, message]) => `${origins.get(name)}: ${message}`);
   if (problems.length > 0) throw new UserError(problems.join("\n"));
   return { settings, origins, file: file?.name };
 }
 
 /** Values that are valid alone but not together, each with the setting to change. */
-function conflicts(settings: Settings): [SettingName, string][] {
+function conflicts(settings: Settings, lanes?: LaneCheck): [SettingName, string][] {
   const found: [SettingName, string][] = [];
+  const unknown = lanes?.(settings.lanes);
+  if (unknown) found.push(["lanes", unknown]);
   if (settings["merge-policy"] === "coverage-only" && settings["coverage-checks"].length === 0) {
     found.push(["merge-policy", "coverage-only needs coverage-checks; name the checks that decide, or use findings"]);
   }

@@ -28,7 +28,7 @@ export function createHost(run: Run, repository: { github: GitHub; checkout: Che
     // The jobs and steps of one workflow run share its id.
     run: `${GITHUB_RUN_ID}.${GITHUB_RUN_ATTEMPT}.${randomBytes(3).toString("hex")}`,
     async prepare(scope) {
-      const prepared = await prepare(given, await freeze(checkout, scope), checkout.repo);
+      const prepared = await prepare(given, await freeze(checkout, scope), checkout.repo, secrets);
       run.limit(prepared.request.settings.timeout);
       return prepared;
     },

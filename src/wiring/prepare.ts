@@ -1,11 +1,15 @@
+import { loadPrompts } from "../adapters/assets.js";
 import type { Change, Frozen } from "../core/change.js";
 import type { Finding } from "../core/finding.js";
 import type { Repo } from "../core/repo.js";
+import type { Secrets } from "../core/secrets.js";
 import type { Settings } from "../core/settings.js";
+import { unknownLane } from "../lanes/catalogue.js";
+import { teamLanes } from "../lanes/team.js";
 import { readChange } from "../scope/change.js";
 import { checkSettingsChange } from "../settings/check.js";
 import type { Given } from "../settings/given.js";
-import { resolveSettings } from "../settings/resolve.js";
+import { resolveSettings, type Shelf } from "../settings/resolve.js";
 
 export interface Prepared {
   /** The start of a `ReviewRequest`. */
@@ -15,9 +19,20 @@ export interface Prepared {
 }
 
 /** Reads the settings and the change. Every settings error is thrown here, before any spending. */
-export async function prepare(given: Given, frozen: Frozen, repo: Repo): Promise<Prepared> {
-  const { settings, notes } = await resolveSettings(given, frozen, repo);
+export async function prepare(given: Given, frozen: Frozen, repo: Repo, secrets: Secrets): Promise<Prepared> {
+  const shelf = shelfOf(repo, secrets);
+  const { settings, notes } = await resolveSettings(given, frozen, shelf);
   const change = await readChange(repo, frozen, settings);
-  const checked = await checkSettingsChange(given, change, repo);
+  const checked = await checkSettingsChange(given, change, shelf);
   return { request: { change, settings, extraFindings: checked.findings }, notes: [...notes, ...checked.notes] };
+}
+
+export function shelfOf(repo: Repo, secrets: Secrets): Shelf {
+  return {
+    repo,
+    async lanesAt(commit) {
+      const team = await teamLanes({ repo, secrets }, commit);
+      return (names) => (names.every((name) => name === "auto") ? undefined : unknownLane(names, loadPrompts(), team));
+    },
+  };
 }

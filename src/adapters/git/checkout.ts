@@ -1,9 +1,9 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Checkout } from "../../core/checkout.js";
 import { UserError } from "../../core/errors.js";
+import { temporaryFolder } from "../temporary.js";
 import { type Remote, userEnv } from "./environment.js";
 import { createFetcher } from "./fetch.js";
 import { createStandIn, type Location, locate } from "./locate.js";
@@ -30,15 +30,16 @@ export async function openCheckout(cwd: string | undefined, options: CheckoutOpt
   const { remote, signal } = options;
   const given = userEnv(options.env);
   const env = Object.fromEntries(Object.entries(given).filter(([name]) => !WHEREABOUTS.test(name)));
-  const found =
-    cwd === undefined ? new UserError("There is no repository to review.") : await locate(resolve(cwd), given);
-
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "review-loop-")));
+  // First, since git is started in the system's temporary folder, and would be blamed for its absence.
+  const folder = temporaryFolder("review-loop-");
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  const temporary = found instanceof UserError;
   let location: Location;
+  let temporary = false;
   try {
-    if (!temporary) location = found;
+    const found =
+      cwd === undefined ? new UserError("There is no repository to review.") : await locate(resolve(cwd), given);
+    temporary = found instanceof UserError;
+    if (!(found instanceof UserError)) location = found;
     else if (remote) location = await createStandIn(join(folder, "checkout"), remote, env);
     else throw found;
   } catch (error) {

@@ -1,15 +1,16 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { gitVersion } from "../../adapters/git/version.js";
 import type { Checkout } from "../../core/checkout.js";
-import { UserError } from "../../core/errors.js";
-import { preview } from "../../preview.js";
+import { messageOf, UserError } from "../../core/errors.js";
+import { isOwnFile, strayNotes } from "../../core/own-files.js";
+import { listed } from "../../core/phrases.js";
+import type { ObjectId, Repo } from "../../core/repo.js";
+import { type TeamLanes, teamLanes } from "../../lanes/team.js";
 import { short } from "../../render/wording.js";
 import { freeze } from "../../scope/freeze.js";
-import { diskFile, SETTINGS_PATHS } from "../../settings/file.js";
+import { committedFile } from "../../settings/file.js";
 import { type Merged, mergeSettings } from "../../settings/merge.js";
-import { resolveSettings } from "../../settings/resolve.js";
-import { createEngine } from "../../wiring/engine.js";
+import { resolveSettings, type Shelf } from "../../settings/resolve.js";
+import { shelfOf } from "../../wiring/prepare.js";
 import type { Session } from "../session.js";
 import type { Check } from "./check.js";
 
@@ -21,6 +22,7 @@ export async function checkRepository(
 ): Promise<Merged | undefined> {
   const { given } = session;
   const { repo, root } = checkout;
+  const shelf = shelfOf(repo, session.secrets);
   async function check<T>(
     name: string,
     attempt: () => Promise<T>,
@@ -48,32 +50,45 @@ export async function checkRepository(
     () => freeze(checkout, { kind: "range", base: given.values.base, head: given.values.head }),
     ({ policy, base }) => `${baseName} is at ${short(policy)}, and the merge base is ${short(base)}.`,
   );
-  // With no files, so that only the policy is read.
-  const change = frozen && { ...frozen, head: frozen.base, files: [], commits: [] };
+  // With the base as the head, only the policy is read, and nothing passes for a repair.
   const merged =
-    change &&
+    frozen &&
     (await check(
       "settings",
-      () => resolveSettings(given, change, repo),
+      () => resolveSettings(given, { ...frozen, head: frozen.base }, shelf),
       ({ file }) =>
         file === undefined
           ? `${baseName} has no settings file, so the defaults apply.`
           : `${file}${given.values.config === undefined ? ` on ${baseName}` : ""} is valid.`,
     ));
-  for (const path of SETTINGS_PATHS.filter((name) => existsSync(join(root, name)))) {
+  if (frozen) {
     await check(
-      "work tree",
-      async () => mergeSettings(given, await diskFile(join(root, path), path)),
-      () => `${path} is valid. An edit counts once it is on the base, or with --config.`,
+      "lanes",
+      () => lanesIn(frozen.policy, repo, session),
+      ({ lanes, notes }) =>
+        [`${baseName} adds ${listed(lanes.map(({ name }) => name)) || "none"}.`, ...notes].join("\n"),
     );
   }
-  if (!change || !merged) return undefined;
-
-  const { settings } = merged;
-  await check(
-    "lanes",
-    async () => preview({ change, settings }, await createEngine({ ...settings, model: "none" }, { ...session, repo })),
-    ({ notes }) => [settings.lanes.join(", "), ...notes].join("\n"),
-  );
+  if (root !== checkout.gitDir) await check("work tree", () => checkWorkTree(checkout, shelf, session), String);
   return merged;
+}
+
+async function lanesIn(commit: ObjectId, repo: Repo, { secrets }: Session): Promise<TeamLanes> {
+  const team = await teamLanes({ repo, secrets }, commit);
+  if (team.broken.length > 0) throw new UserError(team.broken.map(({ error }) => error.message).join("\n"));
+  return team;
+}
+
+/** Judges the settings and lane files as they would be committed, and says what it found. */
+async function checkWorkTree(checkout: Checkout, { repo, lanesAt }: Shelf, session: Session): Promise<string> {
+  const commit = await checkout.snapshot("work-tree");
+  const settings = async () => mergeSettings(session.given, await committedFile(repo, commit), await lanesAt(commit));
+  const results = await Promise.allSettled([settings(), lanesIn(commit, repo, session)]);
+  const paths = [...(await repo.tree(commit)).keys()];
+  const strays = strayNotes(paths);
+  const problems = results.flatMap((result) => (result.status === "rejected" ? messageOf(result.reason) : []));
+  if (problems.length > 0) throw new UserError([...problems, ...strays].join("\n"));
+  const own = paths.filter(isOwnFile);
+  const valid = `${listed(own)} ${own.length === 1 ? "is" : "are"} valid. An edit counts once it is on the base.`;
+  return [own.length > 0 ? valid : "It has no settings or lane file.", ...strays].join("\n");
 }

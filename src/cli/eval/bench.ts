@@ -38,7 +38,7 @@ async function stageOf({ title }: Case, { checkout: { repo }, base, head }: Open
   // The base that a case names may have moved on since, so the policy is read at the merge base, which is behind the
   // head. A review reaches commits only through these three, and none of them leads to a later one.
   const frozen = { base, head, policy: base, uncommitted: false };
-  const { request } = await prepare(session.given, frozen, repo).catch((error: unknown) => {
+  const { request } = await prepare(session.given, frozen, repo, session.secrets).catch((error: unknown) => {
     if (error instanceof FileError || !/not fetched|unable to read|bad object|missing/i.test(messageOf(error)))
       throw error;
     throw new UserError(`The clone lacks some of this change (${messageOf(error)}). Clone it without --filter.`);
