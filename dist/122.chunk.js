@@ -20,8 +20,8 @@ included, and --timeout each review, matching and measurement. Finished cases ar
 
 Exit codes:
   0 every case was measured, 2 bad usage, settings or case file, 3 some case was not
-`,O=["post","upload-sarif","submit-decision","fix","base","head"];async function j(x,h,v,D){const f=(0,a.yM)(x,c),{flags:P,operands:M}=f,o=n(t=>P.get(t)?.join(`
-`).trim()||void 0,"typed");if(o("help")==="true")return await v.out.write(y),E.d.pass;const[u,T]=M;if(u===void 0||T!==void 0)throw new r.yo("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");const i=(0,a.ny)(f,h),
-m=O.find(t=>i.values[t]&&i.values[t]!=="off");if(m)throw new r.yo(`--${m} doesn't apply to eval. Leave it out.`);const L=(0,a.og)("format",(0,l.Yq)(["text","json"]),o("format")??"text"),R={file:u,format:L,clones:o("clones")??".",only:(0,l.p_)(
-l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(277),e.e(60),e.e(309),e.e(289),e.e(80)]).then(e.bind(e,17697));return A(R,
-(0,p.f)(i,h,v,D))}n(j,"runEval")})};export{W as id,U as ids,w as modules};
+`,O=["post","upload-sarif","submit-decision","fix","base","head"];async function j(x,h,v,D){const f=(0,a.yM)(x,c,"review-loop eval"),{flags:P,operands:M}=f,o=n(t=>P.get(t)?.join(`
+`).trim()||void 0,"typed");if(o("help")==="true")return await v.out.write(y),E.d.pass;const[m,T]=M;if(m===void 0||T!==void 0)throw new r.yo("eval takes one file of cases: review-loop eval CASES.jsonl --clones FOLDER");const i=(0,a.ny)(f,h),
+u=O.find(t=>i.values[t]&&i.values[t]!=="off");if(u)throw new r.yo(`--${u} doesn't apply to eval. Leave it out.`);const L=(0,a.og)("format",(0,l.Yq)(["text","json"]),o("format")??"text"),R={file:m,format:L,clones:o("clones")??".",only:(0,l.p_)(
+l.Qq).parse(o("only")??[]),judgeModel:o("judge-model"),contextOnly:o("context-only")==="true",fresh:o("fresh")==="true"},{evaluate:A}=await Promise.all([e.e(195),e.e(958),e.e(60),e.e(459),e.e(23),e.e(111),e.e(186)]).then(e.bind(e,17697));return A(
+R,(0,p.f)(i,h,v,D))}n(j,"runEval")})};export{W as id,U as ids,w as modules};

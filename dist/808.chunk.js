@@ -16,10 +16,10 @@ call(l,m);return i||=!p.ok&&p.cause==="budget",p}}),"watched"),d="unavailable"in
 tOfMoney"),first:c(()=>(0,H.review)(r,d),"first"),async afresh({head:f,committed:l},m,u){const{base:p,policy:h,paths:g}=r.change,w=await(0,K.p)(d.repo,{base:p,policy:h,paths:g,head:f,uncommitted:!l},r.settings),b=new Set(r.change.files.map(
 ({path:O})=>O)),[$,v]=await Promise.all([d.repo.tree(r.change.head),d.repo.tree(f)]),V=w.files.filter(({path:O})=>b.has(O)||$.get(O)?.blob!==v.get(O)?.blob);for(const{id:O,dismissal:Fe}of m.review.findings)Fe&&n.set(O,{id:O,...Fe});const de=m.
 receipt.findings.filter(O=>(0,P.Bv)(O,r.settings["fail-on"])&&!O.check&&!u.includes(O.id)),zt={earlier:{...m.receipt,findings:de},dismissals:[...n.values()]};return(0,H.review)({...r,...zt,change:{...w,files:V},full:!0,override:void 0},d)}}}
-c(ee,"reviewsOf");var D=x(3014),M=x(70316),Ce=x(94112),T=x(98012),Ue=x(63401),ue=x(66765),De=x(4573);function We(e,t){const s=[];for(const i of new Set(e.map(n=>n.path))){let n;try{n=t(i)}catch(f){if(f instanceof j.yo)return{fault:"irregula\
-r",path:i};throw f}if(n&&(0,N.P$)(n)!=="8-bit")return{fault:"encoding",path:i};const o=!n||(0,De.isUtf8)(n)?"utf8":"latin1",a=n&&Buffer.from(n).toString(o);let d=a;for(const f of e.filter(l=>l.path===i)){const l=Be(d,f);if(typeof l=="string")
-return{fault:l,path:i};d=l.text}if(d===void 0||d===a)continue;const r=Buffer.from(d,o);if(r.toString(o)!==d)return{fault:"encoding",path:i};s.push({path:i,bytes:r,replaces:n,before:a,after:d})}return{files:s}}c(We,"applyEdits");function Be(e,t){
-if(t.replace.includes(A.XF)&&!e?.includes(A.XF))return"redacted";if(t.find==="")return e?"exists":{text:t.replace};if(e===void 0)return"absent";const[s,i,n]=[te(e),te(t.find),te(t.replace)],o=s.indexOf(i);if(o===-1)return"no-match";if(s.includes(
+c(ee,"reviewsOf");var D=x(3014),M=x(9523),Ce=x(94112),T=x(98012),Ue=x(63401),ue=x(66765),De=x(4573);function We(e,t){const s=[];for(const i of new Set(e.map(n=>n.path))){let n;try{n=t(i)}catch(f){if(f instanceof j.yo)return{fault:"irregular",
+path:i};throw f}if(n&&(0,N.P$)(n)!=="8-bit")return{fault:"encoding",path:i};const o=!n||(0,De.isUtf8)(n)?"utf8":"latin1",a=n&&Buffer.from(n).toString(o);let d=a;for(const f of e.filter(l=>l.path===i)){const l=Be(d,f);if(typeof l=="string")return{
+fault:l,path:i};d=l.text}if(d===void 0||d===a)continue;const r=Buffer.from(d,o);if(r.toString(o)!==d)return{fault:"encoding",path:i};s.push({path:i,bytes:r,replaces:n,before:a,after:d})}return{files:s}}c(We,"applyEdits");function Be(e,t){if(t.
+replace.includes(A.XF)&&!e?.includes(A.XF))return"redacted";if(t.find==="")return e?"exists":{text:t.replace};if(e===void 0)return"absent";const[s,i,n]=[te(e),te(t.find),te(t.replace)],o=s.indexOf(i);if(o===-1)return"no-match";if(s.includes(
 i,o+1))return"many-matches";const[a,d]=[le(e,o),le(e,o+i.length)],r=e.includes(`
 `,a)?e.indexOf(`
 `,a):e.lastIndexOf(`
