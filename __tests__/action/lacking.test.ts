@@ -77,13 +77,13 @@ test("with no list of files a comment is still placed, and with no way to resolv
 });
 
 test.for([
-  [403, "text/html"],
-  [404, "text/html"],
-  [401, "text/plain"],
-] as const)("a proxy's %i in %s is an outage, which frees no blocker", async ([status, type]) => {
+  [404, "text/html", "Blocked by policy"],
+  [401, "text/plain", ""],
+  [403, "application/json", '{"error":"Blocked by policy"}'],
+] as const)("a proxy's %i in %s is an outage, which frees no blocker", async ([status, type, text]) => {
   const w = await clonedWorld();
   await w.run(w.pullEvent(), { script: raising(P0) });
-  lacking(w, /comments/, { status, headers: { "content-type": type }, body: Buffer.from("Blocked by policy") });
+  lacking(w, /comments/, { status, headers: { "content-type": type }, body: Buffer.from(text) });
   const run = await w.run(w.pullEvent());
   expect(run.verdict).toBe("incomplete");
   expect(run.summary).toContain("did not come from GitHub");

@@ -18,9 +18,11 @@ export const FAULTS = [
 /** A reply is sent as it is, in place of carrying out the request. */
 export type Fault = (typeof FAULTS)[number] | Reply;
 
+const OWN_HEADERS = { "content-type": "application/json", "x-github-request-id": "0400:1" };
+
 export function send(response: ServerResponse, { status = 200, headers, body }: Reply): void {
   if (Buffer.isBuffer(body)) response.writeHead(status, headers).end(body);
-  else response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+  else response.writeHead(status, { ...OWN_HEADERS, ...headers }).end(JSON.stringify(body));
 }
 
 export async function inject(

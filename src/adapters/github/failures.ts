@@ -44,11 +44,11 @@ export function httpSetback(error: unknown): Setback | undefined {
   return { status: response.status, message, headers: response.headers, intercepted: isIntercepted(response) };
 }
 
-/** GitHub's API refuses in JSON, and gives each answer an id. A plain "not found" may be a smaller server's own. */
+/** GitHub's API refuses with a `message`, and gives each answer an id. A plain "not found" may be a smaller server's own. */
 function isIntercepted({ status, headers, data }: z.infer<typeof httpError>["response"]): boolean {
   if (status < 400 || status >= 500 || status === 429 || headers["x-github-request-id"] !== undefined) return false;
-  const isText = typeof data === "string" && data !== "";
-  return /html/i.test(headers["content-type"] ?? "") || (isText && [401, 403, 407].includes(status));
+  const unexplained = !errorBody.safeParse(data).data?.message;
+  return /html/i.test(headers["content-type"] ?? "") || (unexplained && [401, 403, 407].includes(status));
 }
 
 const graphqlErrors = z.object({
