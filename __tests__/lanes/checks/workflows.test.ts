@@ -208,3 +208,12 @@ test.each([
     expect(found).toEqual([`${priority} privileged-checkout ${PATH}:8`]);
   },
 );
+
+test("a workflow_run gets unsafe when the same change lets forks start what it follows", async () => {
+  const steps = [checkout(`ref: ${expand("github.event.workflow_run.head_sha")}`), "run: npm run deploy"];
+  const deploy = workflow("{ workflow_run: { workflows: [CI], branches: [main] } }", steps);
+  const ci = (on: string) => ({ ".github/workflows/ci.yml": `name: CI\non: ${on}\n` });
+  const before = { ...ci("push"), [PATH]: deploy };
+  const { found } = await check({ ...ci("[push, pull_request]"), [PATH]: `${deploy}\n# Deploys.\n` }, { before });
+  expect(found).toEqual([`P0 privileged-checkout ${PATH}:8`]);
+});

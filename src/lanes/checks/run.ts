@@ -1,6 +1,7 @@
-import type { Change, ChangedFile } from "../../core/change.js";
+import { type Change, type ChangedFile, commitOf, type Side } from "../../core/change.js";
 import { byPriority, bySeverity, type Finding } from "../../core/finding.js";
 import { findingId } from "../../core/finding-id.js";
+import { remember } from "../../core/maps.js";
 import { isEnvFile, matcher } from "../../core/paths.js";
 import type { Repo } from "../../core/repo.js";
 import { REDACTED, type Secrets } from "../../core/secrets.js";
@@ -34,11 +35,9 @@ export async function runChecks(change: Change, means: Means): Promise<{ finding
     oldSecrets ??= secretsOnBase(change.files, means);
     return (await oldSecrets).has(digest);
   };
-  let upstream: Promise<Set<string>> | undefined;
-  const forkable = (): Promise<Set<string>> => {
-    upstream ??= runForForks(repo, change.head);
-    return upstream;
-  };
+  const upstream = new Map<Side, Promise<Set<string>>>();
+  const forkable = (side: Side): Promise<Set<string>> =>
+    remember(upstream, side, () => runForForks(repo, commitOf(change, side)));
 
   const raised: { file: CheckedFile; alarms: Alarm[] }[] = [];
   for (const changed of change.files) {

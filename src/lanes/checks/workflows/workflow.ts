@@ -1,3 +1,4 @@
+import type { Side } from "../../../core/change.js";
 import { ACTIONS_WORKFLOW, isTestPath } from "../../../core/paths.js";
 import type { Alarm, CheckedFile } from "../alarm.js";
 import { findPrivilegedCheckouts } from "./checkout.js";
@@ -13,16 +14,17 @@ const isChecked = (path: string): boolean => ACTIONS_WORKFLOW.test(path) || /(?:
 export async function checkWorkflow(
   file: CheckedFile,
   notes: string[],
-  runForForks: () => Promise<ReadonlySet<string>>,
+  runForForks: (side: Side) => Promise<ReadonlySet<string>>,
 ): Promise<Alarm[]> {
   if (!isChecked(file.path) || (!file.path.startsWith(".") && isTestPath(file.path))) return [];
-  const forkable = file.text.includes("workflow_run") ? await runForForks() : new Set<string>();
-  const alarms = alarmsIn(file.text, forkable);
+  const alarmsOn = async (side: Side, text: string): Promise<Alarm[] | undefined> =>
+    alarmsIn(text, text.includes("workflow_run") ? await runForForks(side) : new Set());
+  const alarms = await alarmsOn("head", file.text);
   if (!alarms)
     notes.push(`The built-in workflow checks could not read ${file.path}: it is not valid YAML, or too large.`);
   if (!alarms?.length) return [];
 
-  const before = file.base && isChecked(file.base.path) ? alarmsIn(await file.baseText(), forkable) : [];
+  const before = file.base && isChecked(file.base.path) ? await alarmsOn("base", await file.baseText()) : [];
   const old = new Set(before);
   const isNew = (alarm: Alarm, fits: (was: Alarm) => boolean): boolean => {
     for (const was of old) {
