@@ -59,9 +59,11 @@ describe("inputs and flags", () => {
     expect(values).toEqual({ headers: { "X-Team": "a #1", "X-Route": "b:c" }, prices: { m: { input: 1, output: 2 } } });
   });
 
-  it("drop a header that a missing secret left blank", () => {
-    const headers = "X-Api-Key:\nAuthorization: Bearer \nX-Team: a";
-    expect(given("action", { headers }).values.headers).toEqual({ "X-Team": "a" });
+  it.each([
+    "X-Api-Key:\nAuthorization: Bearer \nX-Plan: basic",
+    '{"X-Api-Key": "", "Authorization": "ApiKey ", "X-Plan": "basic"}',
+  ])("drop a header that a missing secret left blank, in %j", (headers) => {
+    expect(given("action", { headers }).values.headers).toEqual({ "X-Plan": "basic" });
   });
 
   it("are all refused at once, each under the name that it was given by", () => {

@@ -54,7 +54,13 @@ export function retryAfterMs(header: string | null | undefined): number | undefi
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const exceptions = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
   if (exceptions.some((entry) => covers(entry, url))) return undefined;
-  return proxyIn(env, url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY");
+  const name = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
+  const address = proxyIn(env, name);
+  // The value can hold a password, so the message leaves it out.
+  if (address && (!/^https?:/i.test(address) || !URL.canParse(address))) {
+    throw new UserError(`${name} is not an HTTP proxy's address. Write it like http://proxy.example.com:3128.`);
+  }
+  return address;
 }
 
 /** The address in that variable or its lower-case twin, in a form that every library reads alike. */
@@ -62,12 +68,7 @@ export function proxyIn(env: NodeJS.ProcessEnv, name: "HTTPS_PROXY" | "HTTP_PROX
   const proxy = (env[name.toLowerCase()] || env[name])?.trim();
   if (!proxy) return undefined;
   // Curl takes a password's stray `%` as it is.
-  const address = (proxy.includes("://") ? proxy : `http://${proxy}`).replace(/%(?![\da-f]{2})/gi, "%25");
-  // The value can hold a password, so the message leaves it out.
-  if (!/^https?:/i.test(address) || !URL.canParse(address)) {
-    throw new UserError(`${name} is not an HTTP proxy's address. Write it like http://proxy.example.com:3128.`);
-  }
-  return address;
+  return (proxy.includes("://") ? proxy : `http://${proxy}`).replace(/%(?![\da-f]{2})/gi, "%25");
 }
 
 function covers(entry: string, url: URL): boolean {

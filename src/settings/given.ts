@@ -58,13 +58,18 @@ function parse(name: SettingName, text: string): { value: unknown } | { problems
 function headersOf(text: string): unknown {
   if (text.startsWith("{")) {
     try {
-      return JSON.parse(text);
+      return filled(Object.entries(JSON.parse(text)));
     } catch {
       return text;
     }
   }
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== "");
-  const entries = lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line)?.slice(1) ?? ["", ""]);
-  // A fork's pull request gets no secrets, which leaves a header with no value, or with only its scheme.
-  return Object.fromEntries(entries.filter(([name, value = ""]) => !name || !/^(?:bearer|basic)?$/i.test(value)));
+  return filled(lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line)?.slice(1) ?? ["", ""]));
+}
+
+/** A fork's pull request gets no secrets, which leaves a header with no value, or with only its scheme. */
+function filled(headers: unknown[][]): unknown {
+  const isBlank = (name: unknown, value: unknown): boolean =>
+    /^(?:[^:]+:|[\w-]*authorization: *(?:bearer|basic|token|api-?key)) *$/i.test(`${name}:${value}`);
+  return Object.fromEntries(headers.filter(([name, value]) => !isBlank(name, value)));
 }

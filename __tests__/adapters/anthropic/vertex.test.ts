@@ -33,6 +33,11 @@ it("gets the token once, and the answers, through the proxy", async () => {
   expect(proxy.requests.map((line) => line.split(" ")[0])).toEqual(["CONNECT", "POST", "POST"]);
 });
 
+it("minds no proxy that it has no use for", async () => {
+  const { reply } = await (await start()).signIn({ http_proxy: "socks5://proxy.invalid", NO_PROXY: "*" });
+  expect((await reply()).calls).toHaveLength(1);
+});
+
 it("leaves signing in to a gateway that has its own Authorization", async () => {
   const { env, token } = await start();
   const settings = { provider: "vertex", headers: { Authorization: `Bearer ${token}` } };
