@@ -1,7 +1,8 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { UserError } from "../../src/core/errors.js";
-import { createRepo, type Files, type TestRepo } from "../support/repo.js";
+import { createRepo, type Files, type TestRepo, tempFolder } from "../support/repo.js";
 import { runInProcess } from "./in-process.js";
 import { CONFLICTED } from "./sample.js";
 
@@ -75,12 +76,44 @@ it.each([
   await expect(review(repo, "--base", "feature")).rejects.toThrow(/review-loop\.yml:2: lanes: there is no lane named/);
 });
 
+it.each(["--lanes", "--config"])(
+  "blocks the removal of a lane that %s names, and lets it be restored",
+  async (flag) => {
+    const config = join(tempFolder(), "team.yml");
+    writeFileSync(config, "lanes: auto, money\n");
+    const args = [flag, flag === "--config" ? config : "auto,money"];
+    const repo = changed({ [MONEY]: ASKS }, { [MONEY]: null });
+    const { code, report } = await review(repo, ...args);
+    expect([code, report.findings]).toMatchObject([
+      1,
+      [{ path: MONEY, side: "base", evidence: [{ quote: ASKS.trim() }] }],
+    ]);
+    repo.branch("repair", "feature").commit({ [MONEY]: ASKS });
+    expect((await review(repo, ...args, "--base", "feature")).code).toBe(0);
+  },
+);
+
+it("blames no change for a broken file that --config stands in for", async () => {
+  const repo = changed({ [SETTINGS]: "fail-one: P1\n", "team.yml": "fail-on: P1\n" }, { [MONEY]: ASKS });
+  expect((await review(repo, "--config", join(repo.root, "team.yml"))).code).toBe(0);
+});
+
+it.each(["cash.md", "wallet.md"])("blocks %s for taking another lane's name", async (name) => {
+  const path = MONEY.replace("money.md", name);
+  const { code, report } = await review(changed({ [MONEY]: ASKS }, { [path]: `---\nname: money\n---\n${ASKS}` }));
+  expect([code, report.findings]).toMatchObject([1, [{ path, correction: expect.stringContaining(MONEY) }]]);
+});
+
 it("lets the repair through when the settings and a lane are both broken", async () => {
-  const repo = changed({ [SETTINGS]: "fail-one: P1\n", [MONEY]: `---\npaths: *.js\n---\n${ASKS}` }, { [MONEY]: ASKS });
+  const repo = changed(
+    { "AGENTS.md": "Rule.", [SETTINGS]: "fail-one: P1\n", [MONEY]: `---\npaths: *.js\n---\n${ASKS}` },
+    { [MONEY]: ASKS },
+  );
   expect((await review(repo)).report.findings).toMatchObject([{ path: SETTINGS, status: "verified" }]);
   repo.commit({ [SETTINGS]: "fail-on: P1\n" });
   const { stdout } = await runInProcess(["--dry-run", "--format", "json"], { cwd: repo.root });
   expect(JSON.parse(stdout).files).toMatchObject([{ status: "reviewed" }, { status: "reviewed" }]);
+  expect(stdout).not.toContain("matches `ignore`");
   expect((await review(repo)).code).toBe(0);
 });
 

@@ -23,6 +23,11 @@ describe("a lane file", () => {
     expect(readLane(text, "money.md")).toBeUndefined();
   });
 
+  it("takes no prose for front matter", () => {
+    const question = "Order: is it kept?\n\n---\n\nLook at the queue.";
+    expect(readLane(question, "queue.md")?.question).toBe(question);
+  });
+
   it("takes a name that fits in a header from its file", () => {
     expect(readLane("Is it?", "lanes/Données Privées.md")).toMatchObject({
       name: "donnees-privees",

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Session } from "../agent/session.js";
 import { createSources } from "../agent/sources.js";
 import { GUIDELINE_NAMES, guidelinePaths } from "../core/guidelines.js";
+import { mayRepair } from "../core/own-files.js";
 
 const MAX_SPECS = 3;
 
@@ -38,6 +39,8 @@ export async function guidelinesFor(session: Session, paths: readonly string[], 
 
 /** A team that ignores `*.md` may not mean to switch off its own rules, so it is told. */
 export async function withheldGuidelineNotes({ change, repo, sources }: Session): Promise<string[]> {
+  // A repair withholds nearly everything, by no choice of the team's.
+  if (mayRepair(change.files)) return [];
   const tree = await repo.tree(change.policy);
   return guidelinePaths(change.files.map(({ path }) => path).filter((path) => !sources.withholds(path)))
     .filter(({ path }) => tree.has(path) && sources.withholds(path))

@@ -191,3 +191,8 @@ function unknownKey(typed: string, shape: z.core.$ZodShape): string {
   const fix = likely ? `did you mean "${likely}"?` : `remove it, or use one of: ${allowed.join(", ")}`;
   return `unknown key ${typed.length <= 32 ? `"${typed}"` : "on this line"}; ${fix}`;
 }
+
+/** For a fault of the file as a whole. */
+export function unusableFile(file: string, message: string): FileError {
+  return new FileError(file, [{ line: 1, message }]);
+}

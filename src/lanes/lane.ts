@@ -65,9 +65,9 @@ export function readLane(source: string, file: string): Lane | undefined {
   return { ...matter, name, description: matter.description ?? firstLine.slice(0, 120), question };
 }
 
-/** Front matter whose opening line was forgotten would otherwise be taken for the question, and its conditions lost. */
+/** For front matter whose opening line was forgotten. A capital letter begins prose, as in "Order: is it kept?". */
 function setsKey(line: string): boolean {
-  const key = squash(/^([\w -]+):/.exec(line)?.[1] ?? "");
+  const key = squash(/^([a-z][\w -]*):/.exec(line)?.[1] ?? "");
   return Object.keys(frontMatter.shape).some((name) => squash(name) === key);
 }
 

@@ -2,7 +2,7 @@ import { isLaneFile } from "../core/own-files.js";
 import type { ObjectId, Repo, TreeEntry } from "../core/repo.js";
 import { mask, type Secrets } from "../core/secrets.js";
 import { decodeText } from "../core/text.js";
-import { FileError } from "../core/yaml.js";
+import { FileError, unusableFile } from "../core/yaml.js";
 import { type Lane, readLane } from "./lane.js";
 
 export interface TeamLanes {
@@ -22,22 +22,31 @@ export async function teamLanes(
     const text = bytes && decodeText(bytes);
     return text && mask(secrets, text, path);
   };
+  const read: { path: string; text: string; lane: Lane }[] = [];
   for (const entry of (await repo.tree(commit)).values()) {
     const { path } = entry;
     if (!isLaneFile(path)) continue;
     const text = await textOf(entry);
-    const refuse = (message: string): FileError => new FileError(path, [{ line: 1, message }]);
     try {
-      if (text === undefined) throw refuse("this is a link or not text; make it an ordinary UTF-8 file");
+      if (text === undefined) throw unusableFile(path, "this is a link or not text; make it an ordinary UTF-8 file");
       const lane = readLane(text, path);
-      if (found.lanes.some(({ name }) => name === lane?.name))
-        throw refuse(`another file already defines ${lane?.name}; rename one`);
-      if (lane) found.lanes.push(lane);
+      if (lane) read.push({ path, text, lane });
       else found.notes.push(`${path} asks nothing, so it is not a lane.`);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       found.broken.push({ path, text: text ?? "", error });
     }
+  }
+  // Both of a pair are broken, since a change is blamed only for the files that it touches.
+  for (const { path, text, lane } of read) {
+    const rival = read.find((other) => other.path !== path && other.lane.name === lane.name);
+    if (rival)
+      found.broken.push({
+        path,
+        text,
+        error: unusableFile(path, `${rival.path} defines ${lane.name} too; rename one`),
+      });
+    else found.lanes.push(lane);
   }
   return found;
 }

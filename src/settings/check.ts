@@ -2,9 +2,11 @@ import { breakage } from "../core/breakage.js";
 import type { Change } from "../core/change.js";
 import { UserError } from "../core/errors.js";
 import type { Finding } from "../core/finding.js";
-import { isOwnFile, namesOf, SETTINGS_PATHS, strayNotes } from "../core/own-files.js";
-import { FileError } from "../core/yaml.js";
-import { committedFile } from "./file.js";
+import { isLaneFile, isOwnFile, namesOf, SETTINGS_PATH, SETTINGS_PATHS, strayNotes } from "../core/own-files.js";
+import type { FileDiff, Repo } from "../core/repo.js";
+import { decodeText } from "../core/text.js";
+import { FileError, type Problem } from "../core/yaml.js";
+import { committedFile, diskFile } from "./file.js";
 import type { Given } from "./given.js";
 import { mergeSettings, type SettingsFile } from "./merge.js";
 import type { Shelf } from "./resolve.js";
@@ -17,18 +19,46 @@ export async function checkSettingsChange(
 ): Promise<{ findings: Finding[]; notes: string[] }> {
   const kept = change.files.filter(({ head }) => head).map(({ path }) => path);
   const notes = strayNotes(kept);
-  const touched = change.files.flatMap(namesOf).find(isOwnFile);
-  if (!touched) return { findings: [], notes };
+  const touched = change.files.filter((file) => namesOf(file).some(isOwnFile));
+  if (touched.length === 0) return { findings: [], notes };
+  const { config } = given.values;
   const edited = kept.findLast((path) => SETTINGS_PATHS.includes(path));
+  const lanes = await lanesAt(change.head);
   let file: SettingsFile | undefined;
-  try {
+
+  const inRepository = await problemsOf(async () => {
+    if (config !== undefined && !edited) return;
     file = await committedFile(repo, change.head);
-    mergeSettings(given, file, await lanesAt(change.head));
+    // A lane that an input names is no fault of this file.
+    mergeSettings(given, file, given.values.lanes ? undefined : lanes);
+  });
+  if (inRepository) {
+    const path = edited ?? file?.name ?? SETTINGS_PATH;
+    return { findings: [breakage("settings", path, file?.text ?? "", inRepository)], notes };
+  }
+
+  const elsewhere = await problemsOf(async () => mergeSettings(given, config ? await diskFile(config) : file, lanes));
+  if (elsewhere) return { findings: [await lostLane(touched, elsewhere, repo)], notes };
+  const waits = edited && config === undefined && change.paths === undefined;
+  return { findings: [], notes: waits ? [`This change's ${edited} takes effect once it is merged.`, ...notes] : notes };
+}
+
+async function problemsOf(read: () => Promise<unknown>): Promise<readonly Problem[] | undefined> {
+  try {
+    await read();
+    return undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const problems = error instanceof FileError ? error.problems : [{ line: 1, message: error.message }];
-    return { findings: [breakage("settings", edited ?? file?.name ?? touched, file?.text ?? "", problems)], notes };
+    return error instanceof FileError ? error.problems : [{ line: 1, message: error.message }];
   }
-  const waits = edited && given.values.config === undefined && change.paths === undefined;
-  return { findings: [], notes: waits ? [`This change's ${edited} takes effect once it is merged.`, ...notes] : notes };
+}
+
+/** An input or `config` names the lane, so the finding stands on the file that the change removes or rewrites. */
+async function lostLane(touched: readonly FileDiff[], problems: readonly Problem[], repo: Repo): Promise<Finding> {
+  const lanes = touched.filter(({ base }) => base && isLaneFile(base.path));
+  const { path = SETTINGS_PATH, base, head } = lanes.find((lane) => !lane.head) ?? lanes[0] ?? {};
+  const blob = (head ?? base)?.blob;
+  const bytes = blob && (await repo.blob(blob));
+  const atTop = problems.map(({ message }) => ({ line: 1, message }));
+  return breakage("settings", path, (bytes && decodeText(bytes)) || "", atTop, head ? "head" : "base");
 }

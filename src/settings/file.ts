@@ -3,7 +3,7 @@ import { fileFault, UserError } from "../core/errors.js";
 import { SETTINGS_PATHS } from "../core/own-files.js";
 import type { ObjectId, Repo, TreeEntry } from "../core/repo.js";
 import { decodeText } from "../core/text.js";
-import { FileError } from "../core/yaml.js";
+import { unusableFile } from "../core/yaml.js";
 import type { SettingsFile } from "./merge.js";
 
 const MAX_BYTES = 256 * 1024;
@@ -13,8 +13,8 @@ export async function committedFile(repo: Repo, commit: ObjectId): Promise<Setti
   const tree = await repo.tree(commit);
   const [entry, rival] = SETTINGS_PATHS.flatMap((path): TreeEntry | [] => tree.get(path) ?? []);
   if (!entry) return undefined;
-  if (rival) throw unusable(rival.path, `${entry.path} exists too; keep only one of them`);
-  if (!entry.mode.startsWith("100")) throw unusable(entry.path, "this is a link; make it an ordinary file");
+  if (rival) throw unusableFile(rival.path, `${entry.path} exists too; keep only one of them`);
+  if (!entry.mode.startsWith("100")) throw unusableFile(entry.path, "this is a link; make it an ordinary file");
   const bytes = await repo.blob(entry.blob);
   if (!bytes) throw new UserError(`${entry.path} of commit ${commit} is not in this clone. Fetch it and run again.`);
   return decoded(entry.path, bytes);
@@ -28,12 +28,8 @@ export async function diskFile(path: string, name = path): Promise<SettingsFile>
 }
 
 function decoded(name: string, bytes: Uint8Array): SettingsFile {
-  if (bytes.length > MAX_BYTES) throw unusable(name, `the file is over ${MAX_BYTES / 1024} KiB; shorten it`);
+  if (bytes.length > MAX_BYTES) throw unusableFile(name, `the file is over ${MAX_BYTES / 1024} KiB; shorten it`);
   const text = decodeText(bytes);
-  if (text === undefined) throw unusable(name, "this is not text; save it as UTF-8");
+  if (text === undefined) throw unusableFile(name, "this is not text; save it as UTF-8");
   return { name, text };
-}
-
-function unusable(file: string, message: string): FileError {
-  return new FileError(file, [{ line: 1, message }]);
 }

@@ -20,14 +20,21 @@ export interface Resolved extends Merged {
 /** The settings that govern a change. They come from its base, so that it can't loosen its own review. */
 export async function resolveSettings(given: Given, frozen: Frozen, { repo, lanesAt }: Shelf): Promise<Resolved> {
   const { config } = given.values;
-  const lanes = await lanesAt(frozen.policy);
-  if (config !== undefined) return { ...mergeSettings(given, await diskFile(config), lanes), notes: [] };
+  const read = async (lanes: LaneCheck): Promise<Resolved> => {
+    const file = await (config === undefined ? committedFile(repo, frozen.policy) : diskFile(config));
+    return { ...mergeSettings(given, file, lanes), notes: [] };
+  };
   try {
-    return { ...mergeSettings(given, await committedFile(repo, frozen.policy), lanes), notes: [] };
+    return await read(await lanesAt(frozen.policy));
   } catch (error) {
-    if (!(error instanceof FileError)) throw error;
-    if (mayRepair(await repo.diff(frozen.base, frozen.head))) return forRepair(mergeSettings(given, undefined, lanes));
-    throw new UserError(`${error.message}\n${REPAIR_ADVICE}`);
+    if (!(error instanceof UserError)) throw error;
+    const onBase = config === undefined && error instanceof FileError;
+    if (!mayRepair(await repo.diff(frozen.base, frozen.head))) {
+      throw onBase ? new UserError(`${error.message}\n${REPAIR_ADVICE}`) : error;
+    }
+    // The change may bring back a lane that an input or `config` names.
+    const lanes = await lanesAt(frozen.head);
+    return onBase ? forRepair(mergeSettings(given, undefined, lanes)) : read(lanes);
   }
 }
 
