@@ -93,6 +93,12 @@ it.each(["--lanes", "--config"])(
   },
 );
 
+it("knows a lane that the base gained after the branch left it", async () => {
+  const repo = changed({}, { [SETTINGS]: "lanes: auto, money\n" });
+  repo.switch("main").commit({ [MONEY]: ASKS });
+  expect((await review(repo.switch("feature"))).code).toBe(0);
+});
+
 it("blames no change for a broken file that --config stands in for", async () => {
   const repo = changed({ [SETTINGS]: "fail-one: P1\n", "team.yml": "fail-on: P1\n" }, { [MONEY]: ASKS });
   expect((await review(repo, "--config", join(repo.root, "team.yml"))).code).toBe(0);

@@ -8,7 +8,7 @@ import { decodeText } from "../core/text.js";
 import { FileError, type Problem } from "../core/yaml.js";
 import { committedFile, diskFile } from "./file.js";
 import type { Given } from "./given.js";
-import { mergeSettings, type SettingsFile } from "./merge.js";
+import { type LaneCheck, mergeSettings, type SettingsFile } from "./merge.js";
 import type { Shelf } from "./resolve.js";
 
 /** Judges the settings that a change leaves, as the first run after the merge would. Removing a lane can break them. */
@@ -23,7 +23,7 @@ export async function checkSettingsChange(
   if (touched.length === 0) return { findings: [], notes };
   const { config } = given.values;
   const edited = kept.findLast((path) => SETTINGS_PATHS.includes(path));
-  const lanes = await lanesAt(change.head);
+  const lanes = await lanesOnceMerged(change, lanesAt);
   let file: SettingsFile | undefined;
 
   const inRepository = await problemsOf(async () => {
@@ -41,6 +41,13 @@ export async function checkSettingsChange(
   if (elsewhere) return { findings: [await lostLane(touched, elsewhere, repo)], notes };
   const waits = edited && config === undefined && change.paths === undefined;
   return { findings: [], notes: waits ? [`This change's ${edited} takes effect once it is merged.`, ...notes] : notes };
+}
+
+/** The head's lanes, and those that the base has gained since the branch left it. */
+async function lanesOnceMerged({ base, policy, head }: Change, lanesAt: Shelf["lanesAt"]): Promise<LaneCheck> {
+  const [atFork, atTip, atHead] = await Promise.all([lanesAt(base), lanesAt(policy), lanesAt(head)]);
+  const isGained = (name: string): boolean => atFork([name]) !== undefined && atTip([name]) === undefined;
+  return (names) => atHead(names.filter((name) => !isGained(name)));
 }
 
 async function problemsOf(read: () => Promise<unknown>): Promise<readonly Problem[] | undefined> {
