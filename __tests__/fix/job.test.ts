@@ -1,5 +1,5 @@
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { createSecrets } from "../../src/adapters/secrets.js";
 import { openJobWorkspace } from "../../src/adapters/workspace/job.js";
@@ -208,4 +208,15 @@ test("commands see none of git's stored credentials, and can't redirect the push
   expect(seen).toMatch(/alias.hi=say "hi"[\s\S]*remote.origin.url=/);
   expect(configs()).toEqual(before);
   expect(tip()).not.toBe(head);
+});
+
+// Windows starts no script in the place of git.exe.
+test.skipIf(process.platform === "win32")("a git too old to hide credentials reviews, and fixes nothing", async () => {
+  const { repo, tip, runJob } = await openShop();
+  const bin = tempFolder();
+  const script = `case "$*" in *--version) echo "git version 2.31.1" ;; *) PATH="\${PATH#*:}" exec git "$@" ;; esac`;
+  writeFileSync(join(bin, "git"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  const { fixes, review, steps } = await runJob({ env: { PATH: `${bin}${delimiter}${gitEnv.PATH}` } });
+  expect(fixes).toMatchObject({ exit: "refused", reason: expect.stringContaining("needs git 2.32 or later") });
+  expect([review.findings.length, steps, tip()]).toEqual([1, [], repo.head()]);
 });

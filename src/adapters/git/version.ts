@@ -2,7 +2,9 @@ import { tmpdir } from "node:os";
 import { getExecOutput } from "@actions/exec";
 import { messageOf, UserError } from "../../core/errors.js";
 
-const OLDEST = [2, 31] as const;
+type Release = readonly [major: number, minor: number];
+
+const OLDEST: Release = [2, 31];
 
 export const INSTALL_GIT = `Install git ${OLDEST.join(".")} or later, and put it on PATH.`;
 
@@ -13,7 +15,13 @@ export async function gitVersion(env: NodeJS.ProcessEnv): Promise<string> {
   const { stdout } = await getExecOutput("git", ["--version"], options).catch((error: unknown) => {
     throw new UserError(`Can't run git (${messageOf(error)}). ${INSTALL_GIT}`);
   });
-  const [version = stdout.trim(), major, minor] = /(\d+)\.(\d+)\S*/.exec(stdout) ?? [];
-  if ((Number(major) - OLDEST[0] || Number(minor) - OLDEST[1]) >= 0) return version;
+  const version = /\d+\.\d+\S*/.exec(stdout)?.[0] ?? stdout.trim();
+  if (isAtLeast(version, OLDEST)) return version;
   throw new UserError(`git ${version} is too old. ${INSTALL_GIT}`);
+}
+
+/** False for a text that holds no version. */
+export function isAtLeast(version: string, release: Release): boolean {
+  const [, major, minor] = /(\d+)\.(\d+)/.exec(version) ?? [];
+  return (Number(major) - release[0] || Number(minor) - release[1]) >= 0;
 }

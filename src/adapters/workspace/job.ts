@@ -5,6 +5,7 @@ import type { Secrets } from "../../core/secrets.js";
 import type { JobWorkspace, Push } from "../../core/workspace.js";
 import { type Remote, reach, userEnv } from "../git/environment.js";
 import { complaintOf, type Result } from "../git/process.js";
+import { isAtLeast } from "../git/version.js";
 import { type Veil, veilCredentials } from "./credentials.js";
 import { withoutGitLocation } from "./environment.js";
 import { gitIn } from "./git.js";
@@ -54,6 +55,10 @@ export function openJobWorkspace(checkout: Checkout, { env, secrets, remote }: J
       const [branch, commit] = await Promise.all([checkout.branch(), checkout.resolve("HEAD")]);
       if (checkout.temporary || commit === undefined) {
         throw new UserError("Fixing needs a work tree to run the tests in. Add `actions/checkout` before this step.");
+      }
+      // An older git ignores `GIT_CONFIG_GLOBAL`.
+      if (!isAtLeast(await git.text(["--version"]), [2, 32])) {
+        throw new UserError("Fixing in a job needs git 2.32 or later, to hide stored credentials from the tests.");
       }
       // A self-hosted runner keeps its checkout from one job to the next.
       notes.push(...recoverFix(checkout));
