@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["__tests__/**/*.test.ts"],
+    globalSetup: ["__tests__/support/temp-root.ts"],
     setupFiles: ["src/wiring/tuning.ts"],
     // Most tests wait on git or a runner, and loading the source again for each file would cost more than they do.
     isolate: false,

@@ -44,20 +44,13 @@ export const gitEnv: Record<string, string> = {
   GIT_CONFIG_GLOBAL: "/dev/null",
 };
 
-const leftovers: string[] = [];
-process.once("exit", () => leftovers.forEach(removeFolder));
-
-function removeFolder(folder: string) {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-}
-
-/** Removed after the current test or, when made outside one, with the process. */
+/** Removed after the current test. */
 export function tempFolder(): string {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "review-loop-test-")));
   try {
-    onTestFinished(() => removeFolder(folder));
+    onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   } catch {
-    leftovers.push(folder);
+    // Outside a test, it goes with the run's own folder.
   }
   return folder;
 }
