@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { tmpdir } from "node:os";
 import { UserError } from "../../core/errors.js";
+import { endTree, WINDOWS } from "../windows.js";
 import { INSTALL_GIT } from "./version.js";
 
 const MAX_STDERR = 8000;
@@ -30,7 +31,7 @@ export class Git {
 
   /** A `detached` git outlives Ctrl-C at the terminal, so that a cancelled run can still write its report. */
   constructor(folder: string, env: NodeJS.ProcessEnv, { detached = false } = {}) {
-    this.detached = detached && process.platform !== "win32";
+    this.detached = detached && !WINDOWS;
     this.folder = folder;
     this.env = env;
   }
@@ -65,8 +66,13 @@ export class Git {
         early ??= why;
         end(child);
       };
-      const timer = timeoutMs === undefined ? undefined : setTimeout(stop, timeoutMs, "timeout");
-      const abort = (): void => stop("stopped");
+      const interrupt = (why: Result["end"]): void => {
+        // A helper that waits on the network would go on, and keep its folder from being removed.
+        if (WINDOWS) endTree(child);
+        stop(why);
+      };
+      const timer = timeoutMs === undefined ? undefined : setTimeout(interrupt, timeoutMs, "timeout");
+      const abort = (): void => interrupt("stopped");
       if (signal?.aborted) abort();
       signal?.addEventListener("abort", abort);
       child.stdout.on("data", (chunk: Buffer) => {

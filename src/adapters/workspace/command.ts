@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { messageOf } from "../../core/errors.js";
 import type { CommandOptions, CommandRun } from "../../core/workspace.js";
+import { endTree, WINDOWS } from "../windows.js";
 import { FILE_VARIABLE, fillPlaceholder } from "./placeholder.js";
 
-const WINDOWS = process.platform === "win32";
 const KEPT_CHARS = 100_000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
@@ -61,8 +61,7 @@ export function runCommand(
     });
     child.on("exit", () => {
       settle();
-      // On Windows a dead process has no tree to end, and its id may be another's by now.
-      if (!WINDOWS) endGroup(child, "SIGKILL");
+      endGroup(child, "SIGKILL");
       timers.push(setTimeout(finish, DRAIN_MS));
     });
     child.on("close", finish);
@@ -79,11 +78,11 @@ function start(line: string, where: { cwd: string; env: NodeJS.ProcessEnv }): Ch
       });
 }
 
-function endGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
+function endGroup(child: ChildProcess, signal: NodeJS.Signals): void {
+  if (child.pid === undefined) return;
   try {
-    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-    else process.kill(-pid, signal);
+    if (WINDOWS) endTree(child);
+    else process.kill(-child.pid, signal);
   } catch {
     // The group has already gone.
   }
