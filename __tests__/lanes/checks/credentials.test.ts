@@ -29,7 +29,7 @@ describe("secrets", () => {
       "README.md": LINE,
       "dist/app.js": LINE,
       "ignored/a.js": LINE,
-      "nul.js": `"\0"; ${LINE}`,
+      "null-byte.js": `"\0"; ${LINE}`,
       "vendor/a.js": LINE,
       "wide.ps1": Buffer.from(`\uFEFF${LINE}`, "utf16le"),
       "yarn.lock": LINE,
