@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -151,4 +153,14 @@ describe("snapshots", () => {
     await expect(filesIn(repo, "index")).rejects.toThrow("unresolved conflicts");
     expect((await filesIn(repo, "work-tree")).a).toContain("=======");
   });
+});
+
+// Elsewhere, no program can keep a folder from being removed.
+it.runIf(process.platform === "win32")("closes though another program holds its temporary folder", async () => {
+  const checkout = await open(createRepo());
+  const holder = spawn(process.execPath, ["-e", "console.log(); process.stdin.resume()"], {
+    cwd: checkout.scratchObjects,
+  });
+  await once(holder.stdout, "data");
+  await expect(checkout.close().finally(() => holder.stdin.end())).resolves.toBeUndefined();
 });

@@ -1,9 +1,8 @@
-import { rmSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Checkout } from "../../core/checkout.js";
 import { UserError } from "../../core/errors.js";
-import { temporaryFolder } from "../temporary.js";
+import { removeTemporary, temporaryFolder } from "../temporary.js";
 import { type Remote, userEnv } from "./environment.js";
 import { createFetcher } from "./fetch.js";
 import { createStandIn, type Location, locate } from "./locate.js";
@@ -32,7 +31,7 @@ export async function openCheckout(cwd: string | undefined, options: CheckoutOpt
   const env = Object.fromEntries(Object.entries(given).filter(([name]) => !WHEREABOUTS.test(name)));
   // First, since git is started in the system's temporary folder, and would be blamed for its absence.
   const folder = temporaryFolder("review-loop-");
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  const remove = (): void => removeTemporary(folder);
   let location: Location;
   let temporary = false;
   try {

@@ -1,8 +1,9 @@
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Allowance } from "../../core/allowance.js";
 import { type FileDiff, type Hunk, LIMITS, type ObjectId, type TreeEntry } from "../../core/repo.js";
 import { decodeText, encodingOf, hasControls, SAMPLE_BYTES } from "../../core/text.js";
+import { removeTemporary } from "../temporary.js";
 import { decodePath, fieldsOf } from "./names.js";
 import { hunksOf, sectionsOf } from "./patch.js";
 import { failure } from "./process.js";
@@ -88,7 +89,7 @@ async function diffDecoded(scratch: Scratch, files: Sides[], left: Allowance): P
     if (!file) throw new Error("git compared a file that it wasn't given.");
     hunks.set(file, hunksOf(section));
   }
-  await rm(folder, { recursive: true });
+  removeTemporary(folder);
   return hunks;
 }
 

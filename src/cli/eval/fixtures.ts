@@ -1,15 +1,14 @@
-import { rm } from "node:fs/promises";
 import { openCheckout } from "../../adapters/git/checkout.js";
 import { scrubbedEnv } from "../../adapters/git/environment.js";
 import { Git } from "../../adapters/git/process.js";
-import { temporaryFolder } from "../../adapters/temporary.js";
+import { removeTemporary, temporaryFolder } from "../../adapters/temporary.js";
 import type { Snapshots } from "../../eval/fixture.js";
 import type { Opened } from "./clones.js";
 
 /** A temporary repository of two commits. The same files give the same ids, which is what resuming goes by. */
 export async function openFixture(snapshots: Snapshots, message: string, env: NodeJS.ProcessEnv): Promise<Opened> {
   const folder = temporaryFolder("review-loop-fixture-");
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  const remove = (): void => removeTemporary(folder);
   try {
     const own = scrubbedEnv(env, folder);
     const git = new Git(folder, own);
@@ -19,7 +18,7 @@ export async function openFixture(snapshots: Snapshots, message: string, env: No
     const checkout = await openCheckout(folder, { env: own });
     return { base, head, checkout: { ...checkout, close: () => checkout.close().finally(remove) } };
   } catch (error) {
-    await remove();
+    remove();
     throw error;
   }
 }
