@@ -35,7 +35,8 @@ test("red, then green, then a commit", async () => {
   const repo = shopRepo();
   const start = repo.head();
   const settings = { ...BY_FILE, "fix-model": "claude-sonnet-5", "verify-model": "claude-haiku-5" };
-  const { fixes, last, log, patch, steps, server } = await fix(repo, [TOTAL], { settings });
+  const script = { "fix:edit:": submit({ edits: TOTAL.fix, note: "The refund has the same defect." }) };
+  const { fixes, last, log, patch, steps, server } = await fix(repo, [TOTAL], { settings, script });
 
   expect(steps).toEqual(["plan", "test", "confirm", "edit"]);
   expect(fixes).toMatchObject({ exit: "converged", rounds: 1, findingsPerRound: [1, 0], flagged: [], remaining: [] });
@@ -45,6 +46,7 @@ test("red, then green, then a commit", async () => {
   );
   expect(repo.git("status", "--porcelain")).toBe("");
   expect(log).toMatch(/before the fix: failed[\s\S]*7 !== 12[\s\S]*the new test, with the fix: passed/);
+  expect(log).toContain("Note on the fix: The refund has the same defect.");
   expect(last.review).toMatchObject({ findings: [], change: { head: repo.head() } });
   expect(server.requestsFor("lane:simplify")).toHaveLength(2);
 

@@ -166,6 +166,7 @@ async function write(
   }
   const judged = await judge(edits);
   if ("kind" in judged) return judged;
+  if (note.trim()) log.say(`Note on the ${step === "test" ? "test" : "fix"}: ${note}`);
 
   try {
     await workspace.write(judged.files);
