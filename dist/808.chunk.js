@@ -116,8 +116,8 @@ const t=await Ie(e,"pinning");if("kind"in t)return t;const s=await e.runner.test
  which points to a real defect.",s)}}c(Lt,"testOnly");async function Ie(e,t){const{prompts:s}=e.session,i=z((0,T.J)(s,`fix/test#${t}`,E),(0,T.J)(s,"fix/test#placing")),n=await ce(e,"test",i,async o=>st(o,e.rules));return"kind"in n?n:{path:n.
 paths[0]??"",diff:n.diff}}c(Ie,"writeTest");async function ce({session:e,steps:t,workspace:s,log:i,brief:n},o,a,d){let r;const f=c(async({edits:g})=>{const w=g.length>0?await d(g):void 0;return r=w&&"kind"in w?w:void 0,r&&(0,T.J)(e.prompts,
 "fix/edit#refused",{fault:r.reason})},"objection"),l=await t.write(o,z(n,a),f);if(!l.ok)return fe(l);const{edits:m,note:u=""}=l.value;if(m.length===0)return r??{kind:"failed",reason:`No ${o==="test"?"test":"fix"} was written. ${u}`.trim()};
-const p=await d(m);if("kind"in p)return p;try{await s.write(p.files)}catch(g){return{kind:"failed",reason:`The edits could not be written. ${(0,j.bD)(g)}`}}await Promise.all(p.files.map(({path:g,after:w})=>e.secrets.scan(w,g)));const h=await(0,A.
-dK)(e.secrets,p.files.map(Nt).join(`
+const p=await d(m);if("kind"in p)return p;u.trim()&&i.say(`Note on the ${o==="test"?"test":"fix"}: ${u}`);try{await s.write(p.files)}catch(g){return{kind:"failed",reason:`The edits could not be written. ${(0,j.bD)(g)}`}}await Promise.all(p.
+files.map(({path:g,after:w})=>e.secrets.scan(w,g)));const h=await(0,A.dK)(e.secrets,p.files.map(Nt).join(`
 `));return i.diff(o==="test"?"The test":"The fix",h),{paths:p.files.map(({path:g})=>g),diff:h}}c(ce,"write");function Nt({path:e,before:t="",after:s}){const{hunks:i}=(0,Ce.YB)(e,e,t,s,"","",{context:5,stripTrailingCr:!0});return[`+++ ${(0,y.
 me)(e)}`,...i.flatMap(({newStart:n,lines:o})=>[`@@ +${n} @@`,...o])].join(`
 `)}c(Nt,"diffOf");function fe({cause:e,reason:t}){return e==="error"||e==="size"?{kind:"failed",reason:t}:{kind:"failed",reason:t,stop:{exit:e==="budget"?"budget":"incomplete",reason:t}}}c(fe,"holdOf");function z(...e){return e.filter(Boolean).
