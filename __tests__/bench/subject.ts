@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import useTempRoot from "../support/temp-root.js";
 
 /** A change to measure on, in a clone of its own, so that no tool writes into the user's repository. */
 export interface Subject {
@@ -10,11 +11,10 @@ export interface Subject {
   head: string;
 }
 
-const parent = mkdtempSync(join(tmpdir(), "review-loop-bench-"));
-process.once("exit", () => rmSync(parent, { recursive: true, force: true }));
+process.once("exit", useTempRoot());
 
 export function scratch(): string {
-  return mkdtempSync(join(parent, "run-"));
+  return mkdtempSync(join(tmpdir(), "run-"));
 }
 
 export function git(root: string, ...args: string[]): string {
