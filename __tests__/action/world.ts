@@ -1,18 +1,15 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { createActionJob } from "../../src/action/job.js";
-import type { Runner } from "../../src/action/runner.js";
 import { readMarker, readReceipt } from "../../src/core/markers.js";
 import { decodeReceipt } from "../../src/receipt/codec.js";
-import type { ActionOptions, ActionRun } from "../support/bundle.js";
+import type { ActionOptions } from "../support/bundle.js";
 import { featureRepo } from "../support/github/files.js";
 import { type GitHubServerOptions, startGitHubServer } from "../support/github/server.js";
 import type { Permissions, StoredComment, StoredPull, StoredThread } from "../support/github/state.js";
 import { findings, type Script, verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { claim } from "../support/pipeline.js";
-import { type Files, gitEnv, tempFolder } from "../support/repo.js";
+import { type Files, tempFolder } from "../support/repo.js";
+import { runActionInProcess, type StartAction } from "./in-process.js";
 import { shortenPauses } from "./pauses.js";
 import { type Event, starts, workflow } from "./workflow.js";
 
@@ -37,34 +34,12 @@ export interface Run {
   onStart?: ActionOptions["onStart"];
 }
 
-type Start = (options: ActionOptions & Pick<Run, "signal">) => Promise<Omit<ActionRun, "signal" | "stderr">>;
-
-/** The Action without its bundle and its process, which costs a fraction of the time. Annotations go to `stdout`. */
-const inProcess: Start = async ({ cwd, inputs = {}, event, env, signal = new AbortController().signal }) => {
-  const temp = tempFolder();
-  writeFileSync(join(temp, "event.json"), JSON.stringify(event?.payload));
-  const result = { stdout: "", summary: "", outputs: {} as Record<string, string> };
-  const runner: Runner = {
-    input: (name) => inputs[name] ?? "",
-    log(text) {
-      result.stdout += `${text}\n`;
-    },
-    annotate: ({ level, file, message }) => runner.log(`::${level}${file ? ` file=${file}` : ""}::${message}`),
-    output: (name, value) => void Object.assign(result.outputs, { [name]: value }),
-    summarise: async (summary) => void Object.assign(result, { summary }),
-  };
-  const variables = { GITHUB_EVENT_NAME: event?.name, GITHUB_EVENT_PATH: join(temp, "event.json"), RUNNER_TEMP: temp };
-  const job = createActionJob({ ...gitEnv, ...variables, GITHUB_WORKSPACE: cwd, ...env }, runner);
-  const code = await job.run({ signal, limit: () => {} });
-  return { ...result, code };
-};
-
 interface Setup extends GitHubServerOptions {
   base?: Files;
   /** By default the pull request turns `run.js` unsafe. */
   head?: Files;
   pull?: Partial<Pick<StoredPull, "author" | "body" | "closes" | "draft" | "fork">>;
-  start?: Start;
+  start?: StartAction;
   /** Makes the author's clone the default workspace, which spares a run its fetches. */
   cloned?: boolean;
   /** Keeps the pauses of a run in process at their length, for a race that one of them settles. */
@@ -76,7 +51,7 @@ export async function world({
   base,
   head = { "run.js": UNSAFE },
   pull: fields,
-  start = inProcess,
+  start = runActionInProcess,
   ...rest
 }: Setup = {}) {
   if (!rest.patient) shortenPauses();
