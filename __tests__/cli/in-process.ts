@@ -1,23 +1,40 @@
-import { doctor } from "../../src/cli/doctor.js";
-import { init } from "../../src/cli/init.js";
-import { readInvocation } from "../../src/cli/invocation.js";
-import { runReview } from "../../src/cli/review.js";
-import { sessionFor } from "../eval/harness.js";
-import type { RunOptions } from "../support/bundle.js";
+import { createCommandLine } from "../../src/cli/command-line.js";
+import type { Run, RunOptions } from "../support/bundle.js";
+import { gitEnv, tempFolder } from "../support/repo.js";
 
-/** A command line without the cost of starting the bundle. It rejects with the `UserError` that would exit 2. */
-export async function runInProcess(args: string[], { cwd, env = {} }: Pick<RunOptions, "cwd" | "env">) {
-  const invocation = readInvocation(args, env);
-  if (!("given" in invocation)) throw new Error(`Only the bundle answers ${invocation.command}.`);
-  const { session: plain, said } = sessionFor([], env);
-  const session = { ...plain, given: invocation.given };
+/** `signal` stands for an interruption. */
+type Options = Pick<RunOptions, "cwd" | "env"> & { signal?: AbortSignal };
+
+/**
+ * Any command line, without the bundle and its process, which costs a fraction of the time.
+ * It moves into `cwd` meanwhile, so run one at a time.
+ */
+export function runCliInProcess(args: string[], options: Options): Promise<Omit<Run, "signal">> {
+  return start(args, options, true);
+}
+
+/** The same, but it rejects with the error that the command would explain, such as the `UserError` of an exit 2. */
+export function runInProcess(args: string[], options: Options): Promise<Omit<Run, "signal">> {
+  return start(args, options, false);
+}
+
+async function start(args: string[], { cwd, env, signal = new AbortController().signal }: Options, explains: boolean) {
+  const said = { stdout: "", stderr: "" };
+  const output = (name: keyof typeof said) => ({
+    colour: false,
+    width: 100,
+    write: async (text: string) => {
+      said[name] += text;
+    },
+  });
+  const terminal = { out: output("stdout"), err: output("stderr") };
+  const { run, explain } = createCommandLine({ ...gitEnv, XDG_CACHE_HOME: tempFolder(), ...env }, terminal);
   const before = process.cwd();
   process.chdir(cwd);
   try {
-    const code = await (invocation.command === "review"
-      ? runReview(invocation, session)
-      : { init, doctor }[invocation.command](session, invocation.path));
-    return { code, stdout: said.out, stderr: said.err };
+    const running = run(args, { signal, limit: () => {}, timeLeft: () => Number.POSITIVE_INFINITY });
+    const code = await (explains ? running.catch(explain) : running);
+    return { code, ...said };
   } finally {
     process.chdir(before);
   }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { testHistory } from "../../src/cli/history/backtest.js";
 import { spreadOf } from "../../src/report/history.js";
+import { runInProcess } from "../cli/in-process.js";
 import { evaluated, INJECTION, lines, raising, sessionFor } from "../eval/harness.js";
 import { runCli } from "../support/bundle.js";
 import { findings, submit, verdict } from "../support/messages-script.js";
@@ -211,7 +212,5 @@ test.each([
   [["--post"], "--post doesn't apply to backtest"],
   [["--format", "sarif"], "must be text, markdown, json or html"],
 ])("bad usage: %j", async (args, message) => {
-  const { runBacktest } = await import("../../src/cli/backtest.js");
-  const { terminal, secrets } = sessionFor([]).session;
-  await expect(runBacktest(args, {}, terminal, secrets)).rejects.toThrow(message);
+  await expect(runInProcess(["backtest", ...args], { cwd: tempFolder() })).rejects.toThrow(message);
 });

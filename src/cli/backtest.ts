@@ -1,12 +1,11 @@
 import { UserError } from "../core/errors.js";
-import type { Secrets } from "../core/secrets.js";
 import type { SettingName } from "../core/settings.js";
 import { integer } from "../settings/values.js";
-import { startCommand } from "./context.js";
+import { type Surroundings, startCommand } from "./context.js";
 import { parseFlag, parsePageFormat, readSubcommand } from "./flags.js";
 import { optionRows, printHelp } from "./help.js";
 import { type Option, PAGE_FORMAT } from "./options.js";
-import type { ExitCode, Terminal } from "./terminal.js";
+import type { ExitCode } from "./terminal.js";
 
 const OPTIONS = {
   last: { value: "N", help: "How many merged changes to review. Default: 20." },
@@ -40,12 +39,8 @@ Exit codes:
 const ALIEN: readonly SettingName[] = ["post", "upload-sarif", "submit-decision", "fix", "reproduce", "head"];
 
 /** `argv` is what follows the word `backtest`. */
-export async function runBacktest(
-  argv: string[],
-  env: NodeJS.ProcessEnv,
-  terminal: Terminal,
-  secrets: Secrets,
-): Promise<ExitCode> {
+export async function runBacktest(argv: string[], surroundings: Surroundings): Promise<ExitCode> {
+  const { env, terminal } = surroundings;
   const { operands, typed, given } = readSubcommand("backtest", argv, env, OPTIONS, (name) => !ALIEN.includes(name));
   if (typed("help") === "true") return printHelp(HELP, terminal);
   if (operands.length > 0) throw new UserError("backtest takes only flags: review-loop backtest --last 30 --base main");
@@ -57,5 +52,5 @@ export async function runBacktest(
     caseFile: typed("write-cases"),
   };
   const { testHistory } = await import("./history/backtest.js");
-  return testHistory(invocation, startCommand(given, env, terminal, secrets));
+  return testHistory(invocation, startCommand(given, surroundings));
 }

@@ -1,15 +1,15 @@
 import { UserError } from "../core/errors.js";
 import type { FindingRecord } from "../core/finding-record.js";
-import { mask, type Secrets } from "../core/secrets.js";
+import { mask } from "../core/secrets.js";
 import { applyDismissals } from "../receipt/dismissals.js";
 import { createSanitiser } from "../render/sanitise.js";
 import { place } from "../render/wording.js";
 import { inCheckout } from "../run/context.js";
-import { startCommand } from "./context.js";
+import { type Surroundings, startCommand } from "./context.js";
 import { givenBy } from "./flags.js";
 import { printHelp } from "./help.js";
 import { allReceipts, writeReceipt } from "./receipts.js";
-import { EXIT, type ExitCode, type Terminal } from "./terminal.js";
+import { EXIT, type ExitCode } from "./terminal.js";
 
 const USAGE = "review-loop dismiss ID REASON";
 
@@ -26,10 +26,9 @@ on a pull request: there, reply /review-loop dismiss REASON.
 /** The reason is the rest of the line as it was typed, since it may well name a flag. */
 export async function runDismiss(
   [typed = "", ...words]: readonly string[],
-  env: NodeJS.ProcessEnv,
-  terminal: Terminal,
-  secrets: Secrets,
+  surroundings: Surroundings,
 ): Promise<ExitCode> {
+  const { env, terminal, secrets } = surroundings;
   if (typed === "--help" || typed === "-h") return printHelp(HELP, terminal);
   const id = typed.replaceAll("`", "").toLowerCase();
   if (!/^[0-9a-f]{8}$/.test(id))
@@ -37,7 +36,7 @@ export async function runDismiss(
   const reason = words.join(" ").trim();
   if (reason === "") throw new UserError(`Say why it is no defect: review-loop dismiss ${id} REASON`);
 
-  const context = startCommand(givenBy({ flags: new Map(), operands: [] }, env), env, terminal, secrets);
+  const context = startCommand(givenBy({ flags: new Map(), operands: [] }, env), surroundings);
   return inCheckout(context, async ({ gitDir }) => {
     // The time tells this dismissal from an earlier one in the same words, which may have lapsed.
     const dismissal = { id, by: "the local user", reason: await mask(secrets, reason), comment: Date.now() };

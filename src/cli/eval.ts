@@ -1,12 +1,11 @@
 import { UserError } from "../core/errors.js";
-import type { Secrets } from "../core/secrets.js";
 import type { SettingName } from "../core/settings.js";
 import { choice, list, text } from "../settings/values.js";
-import { startCommand } from "./context.js";
+import { type Surroundings, startCommand } from "./context.js";
 import { parseFlag, readSubcommand } from "./flags.js";
 import { optionRows, printHelp } from "./help.js";
 import type { Option } from "./options.js";
-import type { ExitCode, Terminal } from "./terminal.js";
+import type { ExitCode } from "./terminal.js";
 
 const OPTIONS = {
   clones: { value: "FOLDER", help: "Where the cases' repositories are. Default: the current folder." },
@@ -41,12 +40,8 @@ Exit codes:
 const ALIEN: readonly SettingName[] = ["post", "upload-sarif", "submit-decision", "fix", "base", "head"];
 
 /** `argv` is what follows the word `eval`. */
-export async function runEval(
-  argv: string[],
-  env: NodeJS.ProcessEnv,
-  terminal: Terminal,
-  secrets: Secrets,
-): Promise<ExitCode> {
+export async function runEval(argv: string[], surroundings: Surroundings): Promise<ExitCode> {
+  const { env, terminal } = surroundings;
   const { operands, typed, given } = readSubcommand("eval", argv, env, OPTIONS, (name) => !ALIEN.includes(name));
   if (typed("help") === "true") return printHelp(HELP, terminal);
   const [file, extra] = operands;
@@ -65,5 +60,5 @@ export async function runEval(
     fresh: typed("fresh") === "true",
   };
   const { evaluate } = await import("./eval/evaluate.js");
-  return evaluate(invocation, startCommand(given, env, terminal, secrets));
+  return evaluate(invocation, startCommand(given, surroundings));
 }

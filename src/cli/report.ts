@@ -1,11 +1,10 @@
 import { UserError } from "../core/errors.js";
-import type { Secrets } from "../core/secrets.js";
 import type { SettingName } from "../core/settings.js";
-import { startCommand } from "./context.js";
+import { type Surroundings, startCommand } from "./context.js";
 import { parsePageFormat, readSubcommand } from "./flags.js";
 import { optionRows, printHelp } from "./help.js";
 import { type Option, PAGE_FORMAT } from "./options.js";
-import type { ExitCode, Terminal } from "./terminal.js";
+import type { ExitCode } from "./terminal.js";
 
 const OPTIONS = {
   since: { value: "WHEN", help: "A period such as 30d, 4w or 12h, or a date such as 2026-01-31. Default: 30d." },
@@ -39,12 +38,8 @@ Exit codes:
 const HOURS = { h: 1, d: 24, w: 168 } as const;
 
 /** `argv` is what follows the word `report`. */
-export async function runReport(
-  argv: string[],
-  env: NodeJS.ProcessEnv,
-  terminal: Terminal,
-  secrets: Secrets,
-): Promise<ExitCode> {
+export async function runReport(argv: string[], surroundings: Surroundings): Promise<ExitCode> {
+  const { env, terminal } = surroundings;
   const { operands, typed, given } = readSubcommand("report", argv, env, OPTIONS, (name) => SETTINGS.includes(name));
   if (typed("help") === "true") return printHelp(HELP, terminal);
   if (operands.length > 0)
@@ -53,7 +48,7 @@ export async function runReport(
   const period = { since: parseSince(typed("since") ?? "30d", until), until };
   const invocation = { ...period, repo: typed("repo"), format: parsePageFormat(typed("format")) };
   const { totalReceipts } = await import("./history/report.js");
-  return totalReceipts(invocation, startCommand(given, env, terminal, secrets));
+  return totalReceipts(invocation, startCommand(given, surroundings));
 }
 
 /** A date with no time starts at midnight in UTC. */
