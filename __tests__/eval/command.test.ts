@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
+import { runCliInProcess } from "../cli/in-process.js";
 import { runCli } from "../support/bundle.js";
 import { submit } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
@@ -35,12 +36,12 @@ test("a run that is killed resumes, and posts nothing", async () => {
 
 test("a shipped case runs with no clone and no key", async () => {
   const args = ["eval", "__tests__/evals/cases.jsonl", "--context-only", "--only", "invoice-due-dates"];
-  const { code, stdout } = await runCli(args, { cwd: process.cwd() });
+  const { code, stdout } = await runCliInProcess(args, { cwd: process.cwd() });
   expect([code, stdout]).toEqual([0, expect.stringContaining("Measured 1 of 1 case.")]);
 });
 
 test("has its own help", async () => {
-  const { code, stdout } = await runCli(["eval", "--help"], { cwd: repo.root });
+  const { code, stdout } = await runCliInProcess(["eval", "--help"], { cwd: repo.root });
   expect([code, stdout]).toEqual([0, expect.stringContaining("--max-cost covers the whole command")]);
 });
 
@@ -49,9 +50,10 @@ test.each([
   [["none.jsonl"], "Can't read none.jsonl"],
   [[file, "--dry-run"], "review-loop eval --help lists them all"],
   [[file, "--post"], "--post doesn't apply to eval"],
+  [[file, "--reproduce", "--test-command", "node {file}"], "--reproduce doesn't apply to eval"],
   [[file, "--format", "sarif"], "must be text or json"],
   [[file, "--only", "falty"], "Did you mean faulty?"],
 ])("bad usage exits 2: %#", async (args, message) => {
-  const { code, stderr } = await runCli(["eval", ...args], { cwd: repo.root });
+  const { code, stderr } = await runCliInProcess(["eval", ...args], { cwd: repo.root });
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

@@ -37,7 +37,7 @@ Exit codes:
   0 every case was measured, 2 bad usage, settings or case file, 3 some case was not
 `;
 
-const ALIEN: readonly SettingName[] = ["post", "upload-sarif", "submit-decision", "fix", "base", "head"];
+const ALIEN: readonly SettingName[] = ["post", "upload-sarif", "submit-decision", "fix", "reproduce", "base", "head"];
 
 /** `argv` is what follows the word `eval`. */
 export async function runEval(argv: string[], surroundings: Surroundings): Promise<ExitCode> {
