@@ -8,7 +8,8 @@ import { readCases } from "../../src/eval/cases.js";
 import { score } from "../../src/eval/score.js";
 import { httpError, submit } from "../support/messages-script.js";
 import { type MessagesServer, startMessagesServer } from "../support/messages-server.js";
-import { tempFolder } from "../support/repo.js";
+import { filler } from "../support/pipeline.js";
+import { createRepo, tempFolder } from "../support/repo.js";
 import { DEFECT, evaluated, history, INJECTION, raising, sessionFor } from "./harness.js";
 
 const { repo, faulty, clean } = history();
@@ -68,6 +69,23 @@ test("only what a difference touches is done again", async () => {
   for (const name of readdirSync(join(folder, "saved"))) writeFileSync(join(folder, "saved", name), '{"findings": [');
   await run([faulty]);
   expect(asked(), "damaged records").toEqual({ reviews: 1, matches: 1 });
+});
+
+test("a change of max-cost redoes only a review whose depth it moves, which the flag never does", async () => {
+  const large = createRepo({ "a.js": "" });
+  const cases = [{ ...clean, base: large.head(), head: large.commit({ "a.js": filler("a", 401) }) }];
+  const { run, folder } = sameFolder();
+  const config = join(folder, "team.yml");
+  const reviewsUnder = async (inFile: number, flag: string) => {
+    writeFileSync(config, `max-cost: ${inFile}\n`);
+    const settings = ["--depth", "auto", "--config", config, "--max-cost", flag];
+    expect((await run(cases, { clones: large.root, settings })).code).toBe(0);
+    return asked().reviews;
+  };
+  expect(await reviewsUnder(0.01, "5")).toBe(1);
+  expect(await reviewsUnder(0.01, "50"), "another flag").toBe(0);
+  expect(await reviewsUnder(0.02, "50"), "the same depth").toBe(0);
+  expect(await reviewsUnder(50, "50"), "a greater depth").toBe(1);
 });
 
 test("nothing is resumed across a change of its prompts", async () => {

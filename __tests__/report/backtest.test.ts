@@ -8,7 +8,7 @@ import { evaluated, INJECTION, lines, raising, sessionFor } from "../eval/harnes
 import { runCli } from "../support/bundle.js";
 import { findings, submit, verdict } from "../support/messages-script.js";
 import { type MessagesServer, startMessagesServer } from "../support/messages-server.js";
-import { claim } from "../support/pipeline.js";
+import { claim, filler } from "../support/pipeline.js";
 import { createRepo, type TestRepo, tempFolder } from "../support/repo.js";
 
 let server: MessagesServer;
@@ -109,6 +109,22 @@ test("one max-cost covers all the changes", async () => {
   expect([code, report.changes[0].status]).toEqual([3, "reviewed"]);
   expect(report.totals.thisRunUsd).toBeLessThanOrEqual(2.5);
   expect(report.changes[2].reason).toContain("The back-test reached `max-cost: 2.5`. Run it again");
+});
+
+test("--max-cost pays for a review as deep as the Action's, and for no deeper one", async () => {
+  const repo = createRepo({ ".github/review-loop.yml": "max-cost: 0.01\n" });
+  repo.commit({ "a.js": filler("a", 401) });
+  const under = async (depth: string, dryRun: boolean) =>
+    (await tested(repo, { dryRun, settings: ["--lanes", "auto", "--depth", depth, "--max-cost", "50"] })).report;
+  const likelyAt = async (depth: string) => (await under(depth, true)).totals.estimate.likelyUsd;
+  const standard = await likelyAt("standard");
+  expect(await likelyAt("thorough")).toBeGreaterThan(standard);
+  expect(await likelyAt("auto")).toBe(standard);
+
+  const { complete, totals } = await under("auto", false);
+  const lanes = server.requestsFor("lane:").map(({ step }) => step);
+  expect([complete, lanes.sort()]).toEqual([true, ["lane:context", "lane:correctness", "lane:security"]]);
+  expect(totals.thisRunUsd).toBeGreaterThan(0.01);
 });
 
 test("a claim in doubt is counted apart from what blocks", async () => {

@@ -34,7 +34,6 @@ export class EvalBudget {
     model: string,
     work: (engine: Engine) => Promise<T>,
   ): Promise<Spent<T>> {
-    const ownLimit = prepared.request.settings["max-cost"];
     const left = this.maxCost - this.spentUsd;
     const endsAt = performance.now() + prepared.request.settings.timeout * 60_000;
     const timeLeft = (): number => endsAt - performance.now();
@@ -48,7 +47,7 @@ export class EvalBudget {
       for (const note of caller.notes()) this.notes.add(note);
       for (const { cause, reason } of caller.failures()) {
         if (cause === "setup" && model !== "none") this.halted ??= reason;
-        if (cause === "budget" && left <= ownLimit) {
+        if (cause === "budget" && left <= prepared.ceilingUsd) {
           // A case that had all the money would only run out again.
           const { whole, each } = this.words;
           const remedy =

@@ -3,6 +3,7 @@ import { type Finding, inDoubt, isVerified } from "../core/finding.js";
 import { blockers, type Review } from "../core/review.js";
 import { SETTING_NAMES, type SettingName } from "../core/settings.js";
 import { digest } from "../lib/digest.js";
+import { chooseDepth } from "../review/depth.js";
 import { review } from "../review/review.js";
 import type { EvalBudget } from "./budget.js";
 import type { Case } from "./cases.js";
@@ -34,7 +35,7 @@ export type CaseReview = { id: string; resumed: boolean } & (
   | { status: "incomplete"; reason: string; costUsd: number }
 );
 
-/** These decide whether a review finishes, or where it goes, but not what a finished one says. */
+/** These decide whether a review finishes, or where it goes, but not what a finished one of the same depth says. */
 const NEUTRAL: readonly SettingName[] = [
   "anthropic-api-key",
   "github-token",
@@ -46,13 +47,16 @@ const NEUTRAL: readonly SettingName[] = [
 ];
 
 /** A digest of all that shapes a case's review. */
-export function reviewKeyOf({ request }: PreparedCase, { version, prompts }: EvalContext): string {
+export function reviewKeyOf({ request, pricing }: PreparedCase, { version, prompts }: EvalContext): string {
   const { change, settings, narrative } = request;
+  const sized = [settings, ...settings.overrides].some(({ depth }) => depth === "auto");
   return digest([
     [version, change.base, change.head, narrative],
     SETTING_NAMES.filter((name) => !NEUTRAL.includes(name)).map((name) => [name, settings[name]]),
     [...prompts].filter(([name]) => name !== "eval"),
     settings.shared?.commit,
+    // The `max-cost` of a settings file counts only where it moves the depth.
+    sized && chooseDepth({ change, pricing, settings: { ...settings, depth: "auto" } }).level,
   ]);
 }
 

@@ -1,5 +1,6 @@
 import type { Engine } from "../core/engine.js";
 import { messageOf } from "../core/errors.js";
+import type { Pricing } from "../core/pricing.js";
 import type { Repo } from "../core/repo.js";
 import { decodeText, splitLines } from "../lib/text.js";
 import type { ReviewRequest } from "../review/review.js";
@@ -9,6 +10,9 @@ import type { Case } from "./cases.js";
 export interface PreparedCase {
   request: ReviewRequest;
   repo: Repo;
+  pricing: Pricing;
+  /** The most that its review may spend. The review is planned by the request's `max-cost`, which is the Action's. */
+  ceilingUsd: number;
   /** An engine with a budget of its own. `model` is the one that it must be able to reach. */
   engine(options: { model: string; maxCost: number; signal: AbortSignal }): Promise<Engine>;
 }

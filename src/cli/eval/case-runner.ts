@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
+import { loadPricing } from "../../adapters/prices.js";
 import { messageOf, UserError } from "../../core/errors.js";
 import type { Case } from "../../eval/cases.js";
 import { readFixture } from "../../eval/fixture.js";
 import type { CaseRunner, PreparedCase } from "../../eval/runner.js";
 import { createEngine } from "../../run/engine.js";
-import { prepareChange } from "../../run/prepare.js";
+import { prepareChange, settingsSourceOf } from "../../run/prepare.js";
+import { resolveSettings } from "../../settings/resolve.js";
 import { FileError } from "../../settings/yaml.js";
 import type { CliContext } from "../context.js";
 import { localPolicies } from "../policies.js";
@@ -45,24 +47,35 @@ export async function prepareCase(
   // The base that a case names may have moved on since, so the policy is read at the merge base, which is behind the
   // head. A review reaches commits only through these three, and none of them leads to a later one.
   const frozen = { base, head, policy: base, uncommitted: false };
-  const { request } = await prepareChange(context, frozen, repo, localPolicies(context, checkout), withheld).catch(
-    (error: unknown) => {
-      if (error instanceof FileError || !/not fetched|unable to read|bad object|missing/i.test(messageOf(error)))
-        throw error;
-      throw new UserError(`The clone lacks some of this change (${messageOf(error)}). Clone it without --filter.`);
-    },
-  );
+  const policies = localPolicies(context, checkout);
+  const { request } = await prepareChange(context, frozen, repo, policies, withheld).catch((error: unknown) => {
+    if (error instanceof FileError || !/not fetched|unable to read|bad object|missing/i.test(messageOf(error)))
+      throw error;
+    throw new UserError(`The clone lacks some of this change (${messageOf(error)}). Clone it without --filter.`);
+  });
   if (request.change.files.length === 0) {
     throw new UserError("The head changes nothing since its merge base. Give as base a commit from before the change.");
   }
-  // Coverage checks live on GitHub, and say nothing of the reviewer.
-  const settings = { ...request.settings, "merge-policy": "findings" as const };
+  // `--max-cost` pays for all the cases, and must not buy one a deeper review than the Action would give it.
+  const { "max-cost": flag, ...values } = context.given.values;
+  const inAction =
+    flag === undefined
+      ? request
+      : await resolveSettings({ ...context.given, values }, frozen, settingsSourceOf(repo, context.secrets, policies));
+  const settings = {
+    ...request.settings,
+    "max-cost": inAction.settings["max-cost"],
+    // Coverage checks live on GitHub, and say nothing of the reviewer.
+    "merge-policy": "findings" as const,
+  };
   return {
     repo,
     request: { ...request, settings, narrative: { title } },
+    pricing: await loadPricing(settings),
+    ceilingUsd: request.settings["max-cost"],
     engine: ({ model, maxCost, signal }) =>
       createEngine(
-        { ...settings, model },
+        { ...request.settings, model },
         { ...context, repo, root, maxCost, signal, progress: model === "none" ? () => {} : context.progress },
       ),
   };
