@@ -1,5 +1,6 @@
 import { readMarker } from "../../src/core/markers.js";
 import type { World } from "../action/world.js";
+import { snapshotOf } from "../support/github/state.js";
 import { tempFolder } from "../support/repo.js";
 import { type Scenario, stage } from "./scenarios.js";
 import { type Call, intercept, type Strike } from "./strikes.js";
@@ -22,8 +23,7 @@ export interface Rehearsal {
 export async function rehearse(scenario: Scenario, thorough: boolean): Promise<Rehearsal> {
   const first = await stage(scenario);
   const { event, ...options } = await scenario.prepare(first);
-  const { bare, url, tokens, nextId, now, pulls, ...records } = first.github.state;
-  const start = structuredClone({ pull: first.pull, records });
+  const restore = snapshotOf(first.github.state);
 
   async function play(
     w: World,
@@ -54,9 +54,7 @@ export async function rehearse(scenario: Scenario, thorough: boolean): Promise<R
   async function attempt(strike: Strike): Promise<string[]> {
     // Commit ids are the same in every copy, so the records fit.
     const w = idle.pop() ?? (await stage(scenario));
-    const copy = structuredClone(start);
-    Object.assign(w.pull, copy.pull);
-    Object.assign(w.github.state, copy.records, { nextId, now });
+    restore(w.github.state);
 
     const { ran, struck, wrongs } = await play(w, strike);
     const finished = ran.verdict === "blocked" && pageOf(w) === wanted && w.receipt()?.complete;

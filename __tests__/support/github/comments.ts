@@ -30,8 +30,10 @@ export function commentJson(state: State, pull: StoredPull, comment: StoredComme
   };
 }
 
+const bodySchema = z.strictObject({ body: z.string() });
+
 function bodyOf(call: Call): string {
-  const { body } = parsed(z.strictObject({ body: z.string() }), call);
+  const { body } = parsed(bodySchema, call);
   const fault = body.length > BODY_LIMIT ? TOO_LONG : body.trim() ? undefined : "Body cannot be blank";
   if (fault) throw new Refusal(422, "Validation Failed", [{ code: "unprocessable", field: "data", message: fault }]);
   return body;

@@ -20,6 +20,7 @@ const SCHEMA_FILE = new URL("../../../node_modules/@octokit/graphql-schema/schem
 let schema: GraphQLSchema | undefined;
 /** The queries that were found valid. */
 const documents = new Map<string, DocumentNode>();
+const requestSchema = z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()).optional() });
 
 class TypedError extends Error {
   readonly type: string;
@@ -33,8 +34,7 @@ class TypedError extends Error {
 /** Validates and runs the query against GitHub's published schema. Errors come inside a 200. */
 export function serveGraphql(call: Call): Reply {
   schema ??= buildClientSchema(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), { assumeValid: true });
-  const request = z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()).optional() });
-  const { query, variables } = parsed(request, call);
+  const { query, variables } = parsed(requestSchema, call);
   const document = documents.get(query) ?? parse(query);
   const invalid = documents.has(query) ? [] : validate(schema, document);
   if (invalid.length > 0) return { body: { errors: invalid } };

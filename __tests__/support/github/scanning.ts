@@ -44,6 +44,11 @@ const run = z.object({
   results: z.array(result).max(25_000),
 });
 const log = z.object({ $schema: filled, version: z.literal("2.1.0"), runs: z.array(run).min(1).max(20) });
+const request = z.object({
+  commit_sha: filled,
+  ref: z.string().regex(/^refs\/(heads|tags|pull)\/.+/),
+  sarif: filled,
+});
 
 function categoryOf({ automationDetails }: Run): string {
   return automationDetails?.id?.replace(/\/?[^/]*$/, "") ?? "";
@@ -62,11 +67,6 @@ function processingErrors(state: State, commit: string, ref: string, sarif: Log)
 
 function upload(call: Call): Reply {
   const { state } = call;
-  const request = z.object({
-    commit_sha: filled,
-    ref: z.string().regex(/^refs\/(heads|tags|pull)\/.+/),
-    sarif: filled,
-  });
   const { commit_sha: commit, ref, sarif: encoded } = parsed(request, call);
   const gzipped = Buffer.from(encoded, "base64");
   if (gzipped.length > 10_000_000) throw new Refusal(413, "Payload Too Large");

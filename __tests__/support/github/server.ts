@@ -17,7 +17,6 @@
  * re-runs. The server shares the test's thread, so whatever talks to it, git included, must be started asynchronously.
  */
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { listen } from "../loopback.js";
 import type { TestRepo } from "../repo.js";
@@ -84,7 +83,7 @@ export async function startGitHubServer(repo: TestRepo, { enterprise }: GitHubSe
     const address = new URL(url + request.url);
     const { pathname: path } = address;
     const { method = "GET" } = request;
-    const raw = await buffer(request);
+    const raw = Buffer.concat(await request.toArray());
     const who = identify(state, request.headers.authorization);
     const gitPath = GIT_PATH.exec(path)?.[1];
     const graphql = method === "POST" && path === graphqlPath;

@@ -98,16 +98,16 @@ export const NAME = "shop";
 const START = "2026-01-01T00:00:00Z";
 
 export function createState(bare: TestRepo, url: string) {
-  let id = 1000;
-  let clock = Date.parse(START);
+  const counters = { id: 1000, clock: Date.parse(START) };
   return {
     bare,
     /** The repository's page, and its address for git. */
     url,
-    nextId: () => ++id,
+    counters,
+    nextId: () => ++counters.id,
     now() {
-      clock += 1000;
-      return new Date(clock).toISOString().replace(".000", "");
+      counters.clock += 1000;
+      return new Date(counters.clock).toISOString().replace(".000", "");
     },
     settings: {
       /** Anyone may fetch. */
@@ -140,6 +140,20 @@ export function createState(bare: TestRepo, url: string) {
 }
 
 export type State = ReturnType<typeof createState>;
+
+/**
+ * Returns a function that gives a server what this one holds now, apart from its git repository and its tokens. That
+ * server must have opened the same pull requests, whose records stay live.
+ */
+export function snapshotOf({ bare, url, tokens, ...held }: State): (state: State) => void {
+  const text = JSON.stringify(held);
+  return (state) => {
+    const { counters, pulls, ...records } = JSON.parse(text.replaceAll(url, state.url));
+    Object.assign(state, records);
+    Object.assign(state.counters, counters);
+    for (const [index, pull] of pulls.entries()) Object.assign(state.pulls[index], pull);
+  };
+}
 
 export function updatedAt(pull: StoredPull): string {
   return (
