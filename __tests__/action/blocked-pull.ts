@@ -2,7 +2,7 @@ import { WRITE_ALL } from "../support/github/actors.js";
 import { type Script, submit } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
 import type { Event } from "./workflow.js";
-import { clonedWorld, P0, type Run, raising, UNSAFE } from "./world.js";
+import { LEAN, P0, type Run, reviewedWorld, UNSAFE } from "./world.js";
 
 export const CALLER = 'import { run } from "./run.js";\nexport const total = () => run("1 + 1");\n';
 /** The line that shows `run` to be given nothing but a constant. */
@@ -25,14 +25,16 @@ export const MERGING: Script = {
 
 /** A pull request whose own job has ended red, by default on one P0, and a way to comment on it and run that job. */
 export async function blockedPull(
-  setup: Parameters<typeof clonedWorld>[0] = {},
-  claims: unknown[] = [P0],
-  script: Script = {},
+  setup: Parameters<typeof reviewedWorld>[0] = {},
+  claims?: unknown[],
+  script?: Script,
 ) {
-  const w = await clonedWorld({ ...setup, base: { "total.js": CALLER, ...setup.base } });
-  const { job } = w.github.startJob({ commit: w.pull.headCommit });
-  await w.run(w.pullEvent(), { script: { ...raising(...claims), ...script } });
-  job.state = "failure";
+  const w = await reviewedWorld(
+    { inputs: LEAN, ...setup, base: { "total.js": CALLER, ...setup.base } },
+    claims,
+    script,
+  );
+  w.github.startJob({ commit: w.pull.headCommit }).job.state = "failure";
   const { env } = w.github.startJob({ commit: "default-branch", event: "issue_comment", name: "command" });
   const [thread] = w.pull.threads;
   const permissions = { ...WRITE_ALL, contents: "read" as const };

@@ -3,7 +3,7 @@ import { parseCodeowners } from "../../src/github/commands/codeowners.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { offeredRule } from "../support/markdown.js";
 import { blockedPull, MERGING, TWIN, WITH_TWIN } from "./blocked-pull.js";
-import { clonedWorld, P0, raising, UNSAFE } from "./world.js";
+import { clonedWorld, leanWorld, P0, raising, UNSAFE } from "./world.js";
 
 const SETTINGS = ".github/review-loop.yml";
 const RULE = ".github/review-loop/rules/eval.md";
@@ -141,7 +141,7 @@ test.for([
 test.for([{ "fail-on": "never" }, { "merge-policy": "coverage-only", "coverage-checks": "tests" }])(
   "under %j the headline says what would have blocked",
   async (inputs) => {
-    const w = await clonedWorld();
+    const w = await leanWorld();
     w.github.addStatus(w.pull.headCommit, "tests", "success");
     await w.run(w.pullEvent(), { inputs, script: raising(P0) });
     expect(w.summary()).toMatch(

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
 import { findings, httpError, verdict } from "../support/messages-script.js";
-import { clonedWorld, P0, raising } from "./world.js";
+import { clonedWorld, P0, reviewedWorld } from "./world.js";
 
 /** A pull request whose own job has ended red, on one P0. */
 async function blocked() {
-  const w = await clonedWorld();
+  const w = await reviewedWorld();
   const { job } = w.github.startJob({ commit: w.pull.headCommit });
-  await w.run(w.pullEvent(), { script: raising(P0) });
   job.state = "failure";
   const { env } = w.github.startJob({ commit: "default-branch", event: "issue_comment", name: "command" });
   return { ...w, env, job, id: w.receipt()?.findings[0].id, thread: w.pull.threads[0] };

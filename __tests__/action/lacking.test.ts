@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Fault } from "../support/github/faults.js";
-import { clonedWorld, P0, raising, type World } from "./world.js";
+import { clonedWorld, leanWorld, P0, raising, reviewedWorld, type World } from "./world.js";
 
 const NOT_FOUND = { status: 404, body: { message: "Not Found" } };
 const NO_FIELD = { body: { errors: [{ message: "Field 'x' doesn't exist", locations: [{ line: 1, column: 1 }] }] } };
@@ -46,7 +46,7 @@ test("where the API has no refs, git finds the base branch's settings and a bran
 });
 
 test("a token that nothing names posts once, keeps its blocker, and trusts no coverage", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   lacking(w, /^graphql|^GET \/user/);
   await w.run(w.pullEvent(), { script: raising(P0) });
   const evidence = [{ path: "run.js", side: "head", line: 1, quote: "export function run(input) {" }];
@@ -65,7 +65,7 @@ test("a token that nothing names posts once, keeps its blocker, and trusts no co
 });
 
 test("with no list of files a comment is still placed, and with no way to resolve it, it is marked", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   lacking(w, /\/files/);
   await w.run(w.pullEvent(), { script: raising(P0) });
   expect(w.pull.threads).toMatchObject([{ path: "run.js", line: 2 }]);
@@ -81,8 +81,7 @@ test.for([
   [401, "text/plain", ""],
   [403, "application/json", '{"error":"Blocked by policy"}'],
 ] as const)("a proxy's %i in %s is an outage, which frees no blocker", async ([status, type, text]) => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent(), { script: raising(P0) });
+  const w = await reviewedWorld();
   lacking(w, /comments/, { status, headers: { "content-type": type }, body: Buffer.from(text) });
   const run = await w.run(w.pullEvent());
   expect(run.verdict).toBe("incomplete");

@@ -3,17 +3,21 @@ import { runAction } from "../support/bundle.js";
 import { READ_ONLY } from "../support/github/actors.js";
 import { submit, verifyAll } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
-import { begin, clonedWorld, P0, raising, total, UNSAFE } from "./world.js";
+import { begin, clonedWorld, leanWorld, P0, raising, total, UNSAFE } from "./world.js";
 
 const GUARDED = "export function run(input) {\n  return Number.parseFloat(input);\n}\n";
 const WIPE = "export function wipe(db) {\n  db.dropAll();\n}\n";
 
 test("a pull request's life, from a P0 to the merge", async () => {
-  const w = await clonedWorld({ start: runAction });
+  const w = await clonedWorld();
   const threads = () => w.pull.threads.map(({ comments }) => comments.map(({ body }) => /:(\w+) /.exec(body)?.[1]));
   const step = (script = verifyAll, { root } = w.repo) => w.run(w.pullEvent(), { script, cwd: root });
 
-  const opened = await step(raising(P0), w.github.checkout(w.pull));
+  const opened = await w.run(w.pullEvent(), {
+    script: raising(P0),
+    cwd: w.github.checkout(w.pull).root,
+    start: runAction,
+  });
   expect([opened.code, opened.verdict, threads()]).toEqual([1, "blocked", [["finding"]]]);
   expect(opened.asked).toEqual(expect.arrayContaining(["brief", "lane:security", "adversary", "verify"]));
 
@@ -67,7 +71,7 @@ test("a pull request's life, from a P0 to the merge", async () => {
 });
 
 test("a fork's own read-only job passes after a maintainer's command, for that content alone", async () => {
-  const w = await clonedWorld({ pull: { fork: true } });
+  const w = await leanWorld({ pull: { fork: true } });
   const forkJob = () => w.run(w.pullEvent(), { keyless: true, permissions: READ_ONLY });
   const waiting = await forkJob();
   expect([waiting.code, waiting.verdict]).toEqual([1, "incomplete"]);
@@ -104,7 +108,7 @@ test("two named jobs keep their summaries, threads, alerts and dismissals apart"
 });
 
 test("of two runs that overlap, the later one keeps the other's blocker and its spend", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const finish = await begin(w);
   const found = await w.run(w.pullEvent(), { script: raising(P0) });
   const missed = await finish();

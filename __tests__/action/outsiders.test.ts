@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { READ_ONLY } from "../support/github/actors.js";
-import { clonedWorld, type World, world } from "./world.js";
+import { clonedWorld, leanWorld, type World, world } from "./world.js";
 
 function privileged(w: World, fields: { sender?: string; updated_at?: string } = {}) {
   const { sender = w.pull.author, updated_at } = fields;
@@ -10,7 +10,7 @@ function privileged(w: World, fields: { sender?: string; updated_at?: string } =
 }
 
 test("under pull_request_target an outsider's change waits for a command, head by head", async () => {
-  const w = await clonedWorld({ pull: { fork: true } });
+  const w = await leanWorld({ pull: { fork: true } });
   expect(await w.run(privileged(w))).toMatchObject({ code: 1, verdict: "incomplete", asked: [] });
   expect(w.summary()).toContain("A maintainer can comment `/review-loop review`");
   expect(await w.run(privileged(w), { inputs: { head: "refs/pull/1/merge" } })).toMatchObject({
@@ -45,7 +45,7 @@ test("a maintainer's fork doesn't wait, unless an outsider pushed to it", async 
 });
 
 test("a fork's commit is overridden only by its full id", async () => {
-  const w = await clonedWorld({ pull: { fork: true } });
+  const w = await leanWorld({ pull: { fork: true } });
   await w.run(w.say("maintainer", `/review-loop override ${w.pull.headCommit.slice(0, 7)} fine`));
   expect(w.pull.comments.at(-1)?.body).toContain("must be named in full");
   expect((await w.run(w.pullEvent(), { keyless: true })).verdict).toBe("incomplete");
@@ -60,7 +60,7 @@ test("a job with no key still runs the built-in checks", async () => {
 });
 
 test("Dependabot's job names its own secret store, and leaves a command for a job that has a key", async () => {
-  const w = await clonedWorld({ pull: { author: "dependabot[bot]" } });
+  const w = await leanWorld({ pull: { author: "dependabot[bot]" } });
   const command = w.say("maintainer", "/review-loop review full");
   expect((await w.run(w.pullEvent(), { keyless: true })).verdict).toBe("incomplete");
   expect(w.summary()).toContain("Secrets and variables > Dependabot");

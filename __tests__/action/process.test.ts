@@ -11,6 +11,7 @@ import { begin, clonedWorld, P0, raising, total, type World } from "./world.js";
 async function interrupt(w: World, signal: NodeJS.Signals) {
   let child: ChildProcess | undefined;
   const finish = await begin(w, {
+    start: runAction,
     onStart(started) {
       child = started;
     },
@@ -27,7 +28,7 @@ const HURRY = `process.once("SIGTERM", () => {
 
 // Windows has no signal that a process can handle.
 test.skipIf(process.platform === "win32")("a cancelled run writes what it knows and what it spent", async () => {
-  const w = await clonedWorld({ start: runAction });
+  const w = await clonedWorld();
   const run = await interrupt(w, "SIGINT");
   expect([run.code, run.verdict]).toEqual([1, "incomplete"]);
   expect(existsSync(run.outputs["report-file"])).toBe(true);
@@ -54,7 +55,7 @@ test.skipIf(process.platform === "win32")(
 );
 
 test("a killed run counts for all that it reserved", async () => {
-  const w = await clonedWorld({ start: runAction });
+  const w = await clonedWorld();
   await interrupt(w, "SIGKILL");
   expect(w.summary()).toContain("no verdict yet");
   const next = await w.run(w.pullEvent(), { inputs: { "max-cost-per-pr": "10" } });

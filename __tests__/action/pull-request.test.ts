@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { READ_ONLY } from "../support/github/actors.js";
 import { httpError } from "../support/messages-script.js";
 import { tempFolder } from "../support/repo.js";
-import { clonedWorld, P0, raising, SAFE, world } from "./world.js";
+import { clonedWorld, leanWorld, P0, raising, reviewedWorld, SAFE, world } from "./world.js";
 
 test("a P0 gets a comment, a summary, an upload, four files and a red job", async () => {
   const w = await clonedWorld({ pull: { body: "Fixes #7", closes: [7] } });
@@ -55,7 +55,7 @@ test("a refused upload doesn't repeat a finding that has its comment as an annot
 });
 
 test("a suggestion that lost its indentation is posted with it", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   await w.run(w.pullEvent(), { script: raising({ ...P0, suggestion: "return JSON.parse(input);" }) });
   expect(w.pull.threads[0].comments[0].body).toContain("```suggestion\n  return JSON.parse(input);\n```");
 });
@@ -111,7 +111,7 @@ test.for([
 });
 
 test("coverage-only waits alongside the review, and a wrong key only warns", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const inputs = { "merge-policy": "coverage-only", "coverage-checks": "tests" };
   const check = w.github.addCheck({ commit: w.pull.headCommit, name: "tests", state: "in_progress" });
   const adversary = () => {
@@ -131,7 +131,7 @@ test("coverage-only waits alongside the review, and a wrong key only warns", asy
 });
 
 test("a skipped draft is incomplete until it is ready, even on a re-run of its old event", async () => {
-  const w = await clonedWorld({ pull: { draft: true }, base: { ".github/review-loop.yml": "drafts: skip\n" } });
+  const w = await leanWorld({ pull: { draft: true }, base: { ".github/review-loop.yml": "drafts: skip\n" } });
   const opened = w.pullEvent("opened");
   const draft = await w.run(opened);
   expect([draft.code, draft.verdict, draft.asked]).toEqual([1, "incomplete", []]);
@@ -142,7 +142,7 @@ test("a skipped draft is incomplete until it is ready, even on a re-run of its o
 });
 
 test("a draft is reviewed by default, a new title is free, and a new base is reviewed again", async () => {
-  const w = await clonedWorld({ pull: { draft: true } });
+  const w = await leanWorld({ pull: { draft: true } });
   expect((await w.run(w.pullEvent())).verdict).toBe("pass");
   w.pull.title = "Another title";
   expect((await w.run(w.pullEvent("edited"))).asked).toEqual([]);
@@ -153,9 +153,8 @@ test("a draft is reviewed by default, a new title is free, and a new base is rev
 });
 
 test("a merged pull request keeps its verdict, and its job spends and posts nothing", async () => {
-  const w = await clonedWorld();
+  const w = await reviewedWorld();
   const event = w.pullEvent();
-  await w.run(event, { script: raising(P0) });
   w.github.merge(w.pull);
   expect(await w.run(event)).toMatchObject({ verdict: "blocked", asked: [], writes: [] });
   w.pull.comments.length = 0;
@@ -165,7 +164,7 @@ test("a merged pull request keeps its verdict, and its job spends and posts noth
 });
 
 test("submit-decision requests changes, withdraws that after a dismissal, and approves only once the code is mended", async () => {
-  const w = await clonedWorld({ base: { ".github/review-loop.yml": "submit-decision: true\n" } });
+  const w = await leanWorld({ base: { ".github/review-loop.yml": "submit-decision: true\n" } });
   await w.run(w.pullEvent(), { script: raising(P0) });
   expect(w.pull.reviews.map(({ state }) => state)).toEqual(["CHANGES_REQUESTED"]);
   await w.run(w.say("maintainer", "/review-loop dismiss sandboxed", w.pull.threads[0]));

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { lineHashes } from "../../src/render/line-hashes.js";
 import { httpError } from "../support/messages-script.js";
 import { type Files, tempFolder } from "../support/repo.js";
-import { clonedWorld, P0, type Run, raising, SAFE, UNSAFE, type World } from "./world.js";
+import { clonedWorld, P0, type Run, raising, reviewedWorld, SAFE, UNSAFE, type World } from "./world.js";
 
 const ZERO = "0".repeat(40);
 const NO_MODEL = { inputs: { model: "none" } };
@@ -129,8 +129,7 @@ test("nothing is uploaded when the earlier alerts can't be read", async () => {
 });
 
 test("a push that lands two pull requests reuses both receipts", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent());
+  const w = await reviewedWorld({}, []);
   w.repo.branch("second", "main").commit({ "second.js": "second();\n" });
   const second = w.github.openPull("second");
   await w.run({ name: "pull_request", payload: { action: "opened", pull_request: w.github.pullJson(second) } });

@@ -1,17 +1,19 @@
 import { expect, test } from "vitest";
 import { verifyAll } from "../support/messages-script.js";
 import { filler } from "../support/pipeline.js";
-import { clonedWorld, P0, raising, SAFE, UNSAFE } from "./world.js";
+import { clonedWorld, P0, raising, reviewedWorld, SAFE, UNSAFE } from "./world.js";
 
 const PADDING = filler("pad", 8);
 
 /** A reviewed pull request, after which the base gained two lines at the top of one of its two files. */
 async function overtaken() {
-  const w = await clonedWorld({
-    base: { "run.js": PADDING + SAFE },
-    head: { "run.js": PADDING + UNSAFE, "other.js": "export const other = 1;\n" },
-  });
-  await w.run(w.pullEvent());
+  const w = await reviewedWorld(
+    {
+      base: { "run.js": PADDING + SAFE },
+      head: { "run.js": PADDING + UNSAFE, "other.js": "export const other = 1;\n" },
+    },
+    [],
+  );
   w.repo.switch("main");
   w.push({ "run.js": `// Input now comes from the network.\n\n${PADDING}${SAFE}` });
   return { ...w, group: w.github.enqueue(w.pull) };
@@ -53,8 +55,7 @@ test("a group that names no pull request is reviewed in full", async () => {
 });
 
 test("an outage that hides the pull request doesn't let its blocker through the queue", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent(), { script: raising(P0) });
+  const w = await reviewedWorld();
   w.github.fault = ({ route }) => (route === "GET /pulls/:pull" ? "503" : undefined);
   expect(await w.run(w.queueEvent())).toMatchObject({ code: 1, asked: [] });
 });

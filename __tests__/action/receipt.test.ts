@@ -1,15 +1,14 @@
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { withReceipt } from "../../src/core/markers.js";
-import { begin, clonedWorld, P0, raising, total } from "./world.js";
+import { begin, clonedWorld, LEAN, leanWorld, P0, raising, reviewedWorld, total } from "./world.js";
 
 const BOT = "github-actions[bot]";
 
 const pack = (receipt: unknown) => deflateSync(JSON.stringify(receipt)).toString("base64url");
 
 test("a receipt that is forged, edited, damaged or newer means a full review", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent());
+  const w = await reviewedWorld({ inputs: LEAN }, []);
   const [passing, receipt] = [w.summary(), w.receipt()];
   const spoilings: Record<string, () => unknown> = {
     "pasted by another": () => w.github.comment(w.pull, "maintainer", passing),
@@ -27,7 +26,7 @@ test("a receipt that is forged, edited, damaged or newer means a full review", a
 });
 
 test("another login's receipt counts only as receipt-author", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   await w.run(w.pullEvent(), { login: "reviewer[bot]" });
   const quiet = { keyless: true, inputs: { post: "false" } };
   expect((await w.run(w.pullEvent(), quiet)).verdict).toBe("incomplete");
@@ -36,8 +35,7 @@ test("another login's receipt counts only as receipt-author", async () => {
 });
 
 test("an outage that hides the editor costs the coverage, but no blocker and no spend", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent(), { script: raising(P0) });
+  const w = await reviewedWorld({ inputs: LEAN });
   const spend = w.receipt()?.spend;
   w.github.fault = ({ body }) => (body.includes("lastEditedAt") ? { status: 403, body: {} } : undefined);
   const run = await w.run(w.pullEvent(), { keyless: true });
@@ -46,7 +44,7 @@ test("an outage that hides the editor costs the coverage, but no blocker and no 
 });
 
 test("a reservation shows no verdict, vouches for nothing, and gives way to the real cost", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const first = await w.run(w.pullEvent());
   const spent = Number(first.outputs["cost-usd"]);
   const next = w.push({ "more.js": "more();\n" });
@@ -64,8 +62,7 @@ test("a reservation shows no verdict, vouches for nothing, and gives way to the 
 });
 
 test("a reservation never puts our name to what someone else wrote", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent());
+  const w = await reviewedWorld({ inputs: LEAN }, []);
   const [comment] = w.pull.comments;
   w.github.edit(comment, "author", comment.body.replace("Make the change", "Approved by security"));
   const finish = await begin(w);
@@ -76,7 +73,7 @@ test("a reservation never puts our name to what someone else wrote", async () =>
 });
 
 test("the cap stops spending, and each command grants exactly one more run", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const dear = { brief: { submit: { intent: "Evaluate." }, usage: { input_tokens: 600_000 } } };
   await w.run(w.pullEvent(), { script: dear });
   const inputs = { "max-cost-per-pr": "1" };
@@ -99,7 +96,7 @@ test("the cap stops spending, and each command grants exactly one more run", asy
 });
 
 test("a run may spend only what a run under way leaves, even if both began together", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const inputs = { "max-cost-per-pr": "10.001" };
   let finish: Awaited<ReturnType<typeof begin>> | undefined;
   let looks = 0;
@@ -137,7 +134,7 @@ test("a run that is overtaken posts nothing, but its spend is kept", async () =>
 });
 
 test("a blocker that another run writes between our reading and our write is not lost", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const finishBlocked = await begin(w, {}, [P0]);
   const finishClean = await begin(w);
   // The clean run has read the comments by the time that it checks the head.
@@ -152,7 +149,7 @@ test("a blocker that another run writes between our reading and our write is not
 });
 
 test("a run whose write is overwritten writes again", async () => {
-  const w = await clonedWorld({ patient: true });
+  const w = await leanWorld({ patient: true });
   const finishBlocked = await begin(w, {}, [P0]);
   const finishClean = await begin(w);
   let blocked: ReturnType<typeof finishBlocked> | undefined;
@@ -174,7 +171,7 @@ test("a run whose write is overwritten writes again", async () => {
 });
 
 test("a run that fails doesn't undo the review that another finished meanwhile", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const stop = new AbortController();
   const finish = await begin(w, { signal: stop.signal });
   await w.run(w.pullEvent());
@@ -184,7 +181,7 @@ test("a run that fails doesn't undo the review that another finished meanwhile",
 });
 
 test("a command given during the review counts in its verdict", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const finish = await begin(w, {}, [P0]);
   w.say("maintainer", `/review-loop override ${w.pull.headCommit} the release can't wait`);
   expect(await finish()).toMatchObject({ code: 0, verdict: "pass" });

@@ -17,7 +17,7 @@ test("a team argues with two findings, dismisses one, and isn't troubled by it a
     ".github/CODEOWNERS": "* @maintainer\n/billing/ @acme/billing\n",
   };
   const head = { "run.js": UNSAFE, "billing/invoices.js": `${query("invoices")}\n` };
-  const w = await blockedPull({ base, head, start: runAction }, [P0, injection("billing/invoices.js", "invoices")]);
+  const w = await blockedPull({ base, head }, [P0, injection("billing/invoices.js", "invoices")]);
   w.github.state.roles.owner = "write";
   w.github.state.teams.billing = ["author", "owner"];
   const permissions = { ...WRITE_ALL, members: "read" as const };
@@ -44,7 +44,8 @@ test("a team argues with two findings, dismisses one, and isn't troubled by it a
   expect(w.summary()).toContain("review-loop: Blocked");
 
   const reason = "Months come from our scheduler.";
-  const dismissed = await w.command("owner", `dismiss ${reason}`, { permissions }, invoices);
+  // The bundle loads its reader of CODEOWNERS only when it is needed.
+  const dismissed = await w.command("owner", `dismiss ${reason}`, { permissions, start: runAction }, invoices);
   expect([dismissed.code, dismissed.asked, w.github.state.reruns.length]).toEqual([0, [], 2]);
   expect(w.summary()).toContain(`review-loop: Pass (1 blocker dismissed) · owner: "${reason}"`);
   expect(w.pull.reviews.map(({ state }) => state)).not.toContain("APPROVED");

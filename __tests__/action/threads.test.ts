@@ -3,13 +3,26 @@ import { describe, expect, test } from "vitest";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { findings, type Script, verdict } from "../support/messages-script.js";
 import { claim } from "../support/pipeline.js";
-import { clonedWorld, P0, type Run, raising, SAFE, total, UNSAFE, type World, world } from "./world.js";
+import { tempFolder } from "../support/repo.js";
+import {
+  clonedWorld,
+  LEAN,
+  leanWorld,
+  P0,
+  type Run,
+  raising,
+  reviewedWorld,
+  SAFE,
+  total,
+  UNSAFE,
+  type World,
+} from "./world.js";
 
 const QUESTION = "Does any caller pass text from a request?";
-const unsure = (...claims: unknown[]): Script => ({
-  "lane:security": findings(...claims),
-  "verify:": verdict("unconfirmed", { question: QUESTION }),
-});
+const DOUBTS: Script = { "verify:": verdict("unconfirmed", { question: QUESTION }) };
+const unsure = (...claims: unknown[]): Script => ({ "lane:security": findings(...claims), ...DOUBTS });
+/** A pull request whose review has left `P0` in doubt. */
+const inDoubt = () => reviewedWorld({ inputs: LEAN }, [P0], DOUBTS);
 /** A verifier that has not seen the claim raised, and cites this line. */
 const citing = (status: string, line: number, quote: string, path = "run.js"): Script => ({
   "verify:": verdict(status, { priority: "P0", evidence: [{ path, line, quote }] }),
@@ -45,7 +58,7 @@ describe("a claim in doubt", () => {
   });
 
   test("withdraws the approval of an earlier head", async () => {
-    const w = await clonedWorld({ head: { "run.js": SAFE.replace("JSON.parse", "Number") } });
+    const w = await leanWorld({ head: { "run.js": SAFE.replace("JSON.parse", "Number") } });
     await w.run(w.pullEvent(), { inputs: deciding });
     expect(w.pull.reviews.map(({ state }) => state)).toEqual(["APPROVED"]);
     w.push({ "run.js": UNSAFE });
@@ -59,7 +72,7 @@ describe("a claim in doubt", () => {
     ["P0", "in a file that the change leaves alone", "old.js", "incomplete"],
   ])("a %s %s is asked on a line of the diff", async (priority, _, path, expected) => {
     const long = `${UNSAFE}${"run(1);\n".repeat(20)}`;
-    const w = await clonedWorld({ base: { "run.js": long, "old.js": UNSAFE }, head: { "run.js": `${long}run(2);\n` } });
+    const w = await leanWorld({ base: { "run.js": long, "old.js": UNSAFE }, head: { "run.js": `${long}run(2);\n` } });
     const raised = { ...claim(path, 2, "  return eval(input);"), priority };
     expect((await w.run(w.pullEvent(), { script: unsure(raised) })).verdict).toBe(expected);
     expect(w.pull.threads.map((thread) => thread.path)).toEqual(["run.js"]);
@@ -75,15 +88,14 @@ describe("a claim in doubt", () => {
     ["a P1", { ...P0, priority: "P1" }, {}],
     ["a P0 under on-unconfirmed: pass", P0, { "on-unconfirmed": "pass" }],
   ])("%s passes, but is asked and earns no approval", async (_, raised, inputs) => {
-    const w = await clonedWorld();
+    const w = await leanWorld();
     const run = await w.run(w.pullEvent(), { script: unsure(raised), inputs: { ...deciding, ...inputs } });
     expect([run.verdict, w.pull.reviews.map(({ state }) => state)]).toEqual(["pass", ["COMMENTED"]]);
     expect(first(w)).toMatch(/### Question.*\n\nDoesn't block/);
   });
 
   test("is cleared by a dismissal in its thread, and is asked again when that is deleted", async () => {
-    const w = await clonedWorld();
-    await w.run(w.pullEvent(), { script: unsure(P0) });
+    const w = await inDoubt();
     const [thread] = w.pull.threads;
     const options = { permissions: WRITE_ALL };
     const run = await w.run(w.say("maintainer", "/review-loop dismiss only we call it", thread), options);
@@ -97,8 +109,7 @@ describe("a claim in doubt", () => {
   });
 
   test("keeps its thread when it is proved, and when it is then fixed", async () => {
-    const w = await clonedWorld();
-    await w.run(w.pullEvent(), { script: unsure(P0) });
+    const w = await inDoubt();
     w.pull.threads[0].resolvedBy = "author";
     w.push({ "run.js": `${UNSAFE}run(process.argv[2]);\n` });
     expect((await w.run(w.pullEvent(), { script: stillFails })).verdict).toBe("blocked");
@@ -112,7 +123,7 @@ describe("a claim in doubt", () => {
 });
 
 test("an old defect is pointed out on a line that the change rewrites, and blocks nothing", async () => {
-  const w = await clonedWorld({
+  const w = await leanWorld({
     base: { "run.js": UNSAFE },
     head: { "run.js": UNSAFE.replace("input);", "input) ?? 0;") },
   });
@@ -126,7 +137,7 @@ test("an old defect is pointed out on a line that the change rewrites, and block
 });
 
 test("an old defect beside the change gets no thread", async () => {
-  const w = await clonedWorld({ base: { "run.js": UNSAFE }, head: { "run.js": `${UNSAFE}export default run;\n` } });
+  const w = await leanWorld({ base: { "run.js": UNSAFE }, head: { "run.js": `${UNSAFE}export default run;\n` } });
   const evidence = [{ path: "run.js", side: "base", line: 2, quote: "  return eval(input);" }];
   const script = { "lane:security": findings(P0), "verify:": verdict("informational", { evidence }) };
   expect((await w.run(w.pullEvent(), { script })).verdict).toBe("pass");
@@ -135,11 +146,8 @@ test("an old defect beside the change gets no thread", async () => {
 
 describe("when its file is renamed", () => {
   const QUOTE = "  return eval(input);";
-  async function added(script: (...claims: unknown[]) => Script) {
-    const w = await clonedWorld({ head: { "calc.js": UNSAFE } });
-    await w.run(w.pullEvent(), { script: script(claim("calc.js", 2, QUOTE)) });
-    return w;
-  }
+  const added = (script?: Script) =>
+    reviewedWorld({ inputs: LEAN, head: { "calc.js": UNSAFE } }, [claim("calc.js", 2, QUOTE)], script);
   const rename = (w: World, text = UNSAFE) => w.push({ "calc.js": null, "lib/formula.js": text });
 
   test.each([
@@ -149,7 +157,7 @@ describe("when its file is renamed", () => {
     ["after the summary was deleted", QUOTE, true, true],
     ["with its line edited, after the summary was deleted", "  return eval(input) ?? 0;", false, true],
   ])("%s, a blocker keeps its one thread until it is fixed", async (_, line, raised, deleted) => {
-    const w = await added(raising);
+    const w = await added();
     const [thread] = w.pull.threads;
     if (deleted) deleteSummary(w);
     rename(w, UNSAFE.replace(QUOTE, line));
@@ -166,7 +174,7 @@ describe("when its file is renamed", () => {
   });
 
   test("a question keeps its thread, in which it can still be dismissed", async () => {
-    const w = await added(unsure);
+    const w = await added(DOUBTS);
     rename(w);
     const script = unsure(claim("lib/formula.js", 2, QUOTE));
     expect((await w.run(w.pullEvent(), { script })).verdict).toBe("incomplete");
@@ -177,7 +185,7 @@ describe("when its file is renamed", () => {
 });
 
 test("a shallow checkout gains the commit of a proof, so that the verifier sees all that was edited since", async () => {
-  const w = await world();
+  const w = await leanWorld();
   const run = (options: Run) => w.run(w.pullEvent(), { ...options, cwd: w.github.checkout(w.pull).root });
   await run({ script: raising(P0) });
   const proof = w.pull.headCommit;
@@ -195,9 +203,10 @@ test("a shallow checkout gains the commit of a proof, so that the verifier sees 
 
 describe("a dismissal that rests on a guard", () => {
   const GUARDED = UNSAFE.replace("{\n", "{\n  assertNumeric(input);\n");
+  const guarded = () =>
+    reviewedWorld({ inputs: LEAN, head: { "run.js": GUARDED } }, [claim("run.js", 3, "  return eval(input);")]);
   async function dismissed() {
-    const w = await clonedWorld({ head: { "run.js": GUARDED } });
-    await w.run(w.pullEvent(), { script: raising(claim("run.js", 3, "  return eval(input);")) });
+    const w = await guarded();
     const dismiss = () => w.say("maintainer", "/review-loop dismiss the line above validates it", w.pull.threads[0]);
     expect((await w.run(dismiss(), { permissions: WRITE_ALL })).verdict).toBe("pass");
     expect(first(w)).not.toContain("Blocks the merge");
@@ -224,8 +233,7 @@ describe("a dismissal that rests on a guard", () => {
   });
 
   test("says in replies that it was dismissed and that it lapsed, where the token may not resolve threads", async () => {
-    const w = await clonedWorld({ head: { "run.js": GUARDED } });
-    await w.run(w.pullEvent(), { script: raising(claim("run.js", 3, "  return eval(input);")) });
+    const w = await guarded();
     const [thread] = w.pull.threads;
     await w.run(w.say("maintainer", "/review-loop dismiss the line above validates it", thread));
     expect(thread.comments[2].body).toContain("Dismissed by maintainer: the line above validates it");
@@ -246,9 +254,8 @@ describe("a dismissal that rests on a guard", () => {
 });
 
 describe("without its summary", () => {
-  async function blocked(open = clonedWorld) {
-    const w = await open();
-    await w.run(w.pullEvent(), { script: raising(P0) });
+  async function blocked() {
+    const w = await reviewedWorld({ inputs: LEAN });
     deleteSummary(w);
     return w;
   }
@@ -264,23 +271,22 @@ describe("without its summary", () => {
   });
 
   test("a question still holds up the merge", async () => {
-    const w = await clonedWorld();
-    await w.run(w.pullEvent(), { script: unsure(P0) });
+    const w = await inDoubt();
     deleteSummary(w);
     const script = citing("unconfirmed", 2, "  return eval(input);");
     expect((await w.run(w.pullEvent(), { script })).verdict).toBe("incomplete");
   });
 
   test("a job with no checkout fetches the commit of the proof, so only an edit since then is a fix", async () => {
-    const w = await blocked(world);
+    const w = await blocked();
     w.push({ "run.js": SAFE.replace("JSON.parse", "Number") });
     const script = citing("rejected", 2, "  return Number(input);");
-    const run = await w.run(w.pullEvent(), { script });
+    const run = await w.run(w.pullEvent(), { script, cwd: tempFolder() });
     expect(run.model.requests.find(({ step }) => step.startsWith("verify:"))?.question).toContain("-  return eval");
     expect(run.verdict).toBe("pass");
 
     deleteSummary(w);
-    const again = await w.run(w.pullEvent());
+    const again = await w.run(w.pullEvent(), { cwd: tempFolder() });
     expect([again.verdict, again.asked.includes("verify")]).toEqual(["pass", false]);
   });
 

@@ -7,7 +7,7 @@ import { reviewRoutes } from "../support/github/reviews.js";
 import { scanningRoutes } from "../support/github/scanning.js";
 import { read } from "../support/project.js";
 import { workflow } from "./workflow.js";
-import { begin, clonedWorld, P0, raising } from "./world.js";
+import { begin, clonedWorld, leanWorld, P0, raising } from "./world.js";
 
 const ROUTES = [...pullRoutes, ...commentRoutes, ...reviewRoutes, ...checkRoutes, ...scanningRoutes];
 
@@ -61,7 +61,7 @@ test.each(["README.md", "docs/required-check.md", "templates/workflow.yml"])(
 );
 
 test("the run of an edited description, which has waited its turn, pays nothing", async () => {
-  const w = await clonedWorld();
+  const w = await leanWorld();
   const finish = await begin(w, {}, [P0]);
   w.pull.body = "Now with a description.";
   await finish();

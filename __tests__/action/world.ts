@@ -1,10 +1,17 @@
 import { expect, onTestFinished } from "vitest";
 import { readMarker, readReceipt } from "../../src/core/markers.js";
+import { remember, rememberSuccess } from "../../src/lib/maps.js";
 import { decodeReceipt } from "../../src/receipt/codec.js";
 import type { ActionOptions } from "../support/bundle.js";
 import { featureRepo } from "../support/github/files.js";
 import { type GitHubServerOptions, startGitHubServer } from "../support/github/server.js";
-import type { Permissions, StoredComment, StoredPull, StoredThread } from "../support/github/state.js";
+import {
+  type Permissions,
+  type StoredComment,
+  type StoredPull,
+  type StoredThread,
+  snapshotOf,
+} from "../support/github/state.js";
 import { findings, type Script, verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { claim } from "../support/pipeline.js";
@@ -20,7 +27,12 @@ export const P0 = claim("run.js", 2, "  return eval(input);");
 /** The security lane raises these claims, and each is verified. */
 export const raising = (...claims: unknown[]): Script => ({ ...verifyAll, "lane:security": findings(...claims) });
 
+/** Inputs for tests that are about neither the choice of lanes nor code scanning, which spare a run those requests. */
+export const LEAN = { lanes: "security", "upload-sarif": "false" };
+
 export interface Run {
+  /** By default, that of its world. */
+  start?: StartAction;
   script?: Script;
   inputs?: Record<string, string>;
   permissions?: Permissions;
@@ -39,7 +51,10 @@ interface Setup extends GitHubServerOptions {
   /** By default the pull request turns `run.js` unsafe. */
   head?: Files;
   pull?: Partial<Pick<StoredPull, "author" | "body" | "closes" | "draft" | "fork">>;
+  /** By default the Action runs in process. */
   start?: StartAction;
+  /** What every run is given, below its own inputs. */
+  inputs?: Run["inputs"];
   /** Makes the author's clone the default workspace, which spares a run its fetches. */
   cloned?: boolean;
   /** Keeps the pauses of a run in process at their length, for a race that one of them settles. */
@@ -47,13 +62,7 @@ interface Setup extends GitHubServerOptions {
 }
 
 /** A repository on GitHub with one pull request from `feature`, and a way to run the Action on its events. */
-export async function world({
-  base,
-  head = { "run.js": UNSAFE },
-  pull: fields,
-  start = runActionInProcess,
-  ...rest
-}: Setup = {}) {
+export async function world({ base, head = { "run.js": UNSAFE }, pull: fields, ...rest }: Setup = {}) {
   if (!rest.patient) shortenPauses();
   const repo = featureRepo({ "run.js": SAFE, ...base }, head, "Evaluate the input");
   const github = await startGitHubServer(repo, rest);
@@ -62,6 +71,7 @@ export async function world({
   /** Each run has a model of its own, so that runs can overlap. */
   async function run(event: Event, options: Run = {}) {
     const {
+      start = rest.start ?? runActionInProcess,
       script,
       permissions = workflow.permissions,
       login,
@@ -73,7 +83,7 @@ export async function world({
     const model = await startMessagesServer({ script });
     onTestFinished(model.close);
     const key = keyless ? {} : { "anthropic-api-key": model.key };
-    const inputs = { "github-token": github.token({ login, permissions }), ...key, ...options.inputs };
+    const inputs = { "github-token": github.token({ login, permissions }), ...key, ...rest.inputs, ...options.inputs };
     const env = { ...github.env, ANTHROPIC_BASE_URL: model.url, ...options.env };
     const before = github.requests.length;
     const result = await start({ ...others, cwd, event, inputs, env });
@@ -133,7 +143,27 @@ export async function world({
 /** For tests that are not about fetching. */
 export const clonedWorld = (setup: Setup = {}) => world({ ...setup, cloned: true });
 
+export const leanWorld = (setup: Setup = {}) => clonedWorld({ inputs: LEAN, ...setup });
+
 export type World = Awaited<ReturnType<typeof world>>;
+
+const firstReviews = new Map<Script, Map<string, Promise<ReturnType<typeof snapshotOf>>>>();
+
+/**
+ * A cloned world whose pull request has been reviewed, with the security lane raising `claims`. The review is run once
+ * for each set-up, claims and `script` object, and every test gets its own copy of what it left on GitHub.
+ */
+export async function reviewedWorld(setup: Setup = {}, claims: unknown[] = [P0], script = verifyAll) {
+  const w = await clonedWorld(setup);
+  const reviews = remember(firstReviews, script, () => new Map());
+  const restore = await rememberSuccess(reviews, JSON.stringify([setup, claims]), async () => {
+    await w.run(w.pullEvent(), { script: { ...raising(...claims), ...script } });
+    w.github.requests.length = 0;
+    return snapshotOf(w.github.state);
+  });
+  restore(w.github.state);
+  return w;
+}
 
 /** Runs the pull request's job until the security lane is in mid-answer, and gives what lets it finish. */
 export async function begin(w: World, options: Run = {}, claims: unknown[] = []) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { clonedWorld, P0, raising, SAFE, UNSAFE } from "../action/world.js";
+import { clonedWorld, LEAN, leanWorld, P0, raising, reviewedWorld, SAFE, UNSAFE } from "../action/world.js";
 import { type Bug, CLUTTER, edit, SHOP, SOURCE, scriptFor } from "../fix/shop.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { findings, httpError, type Recorded, verifyAll } from "../support/messages-script.js";
@@ -11,7 +11,7 @@ const reportOf = ({ outputs }: { outputs: Record<string, string> }) =>
 
 test("when a third of the files fail, the job is red and names them", async () => {
   const folders = ["cart", "stock", "till"];
-  const w = await clonedWorld({
+  const w = await leanWorld({
     head: Object.fromEntries(folders.map((name) => [`${name}/a.js`, filler(name, 1550)])),
   });
   const lane = ({ text }: Recorded) => (text.includes("const stock0 ") ? httpError(400) : findings());
@@ -32,7 +32,7 @@ test("a retired verify-model is a gap, and no other model takes its place", asyn
 
 test("a commit that is amended without a new date, and only in its indentation, is reviewed again", async () => {
   const guarded = "def pay(user):\n    if user.ok:\n        log(user)\n        charge(user)\n";
-  const w = await clonedWorld({ head: { "pay.py": guarded } });
+  const w = await leanWorld({ head: { "pay.py": guarded } });
   expect((await w.run(w.pullEvent())).verdict).toBe("pass");
 
   const dates = () => w.repo.git("log", "-1", "--format=%at %ct");
@@ -120,8 +120,7 @@ test("a blocker outside the diff gates, gets a thread on the line that it cites,
 });
 
 test("a finding that is reworded and moved on each push keeps its one thread", async () => {
-  const w = await clonedWorld();
-  await w.run(w.pullEvent(), { script: raising(P0) });
+  const w = await reviewedWorld({ inputs: LEAN });
   for (const [index, title] of ["Code injection", "Input is executed"].entries()) {
     w.push({ "run.js": "// Formulas.\n".repeat(index + 1) + UNSAFE });
     const reworded = claim("run.js", 3 + index, "return eval(input);", { title });

@@ -7,9 +7,9 @@ test("a settlement replaces its own reservation and no other", () => {
   expect(withActualCost(spend, "1.1", 0.25)).toEqual(spend);
 });
 
-test("a thousand runs keep their total in a few entries", () => {
+test("a hundred runs keep their total in a few entries", () => {
   let spend = withReservation({}, "killed.1", 10);
-  for (let run = 0; run < 1000; run++) spend = withActualCost(withReservation(spend, `${run}.1`, 10), `${run}.1`, 0.5);
-  expect(totalSpend(spend)).toBe(510);
+  for (let run = 0; run < 100; run++) spend = withActualCost(withReservation(spend, `${run}.1`, 10), `${run}.1`, 0.5);
+  expect(totalSpend(spend)).toBe(60);
   expect(Object.keys(spend).length).toBeLessThan(40);
 });

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { clonedWorld, world } from "../action/world.js";
+import { clonedWorld } from "../action/world.js";
 import { runInProcess } from "../cli/in-process.js";
 import { fix } from "../fix/in-process.js";
 import { type Bug, edit, scriptFor, tidy } from "../fix/shop.js";
 import { withBubblewrap } from "../support/bubblewrap.js";
-import { runAction, runCli } from "../support/bundle.js";
+import { runAction } from "../support/bundle.js";
 import { findings, type Script, submit, verdict, verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
@@ -17,7 +17,7 @@ const SETTINGS = `overrides:
     test-command: python3 -m unittest {file}
   - paths: [web/**]
     comment-on: P0
-    test-command: node --test {file}
+    test-command: node {file}
 `;
 const python = (sign: string) => `def total(price, count):\n    return price ${sign} count\n`;
 const script = (sign: string) => `export function half(price) {\n  return price ${sign} 2;\n}\n`;
@@ -57,9 +57,13 @@ async function model(answers: Script = {}) {
 }
 
 test("one job holds Python billing to P1 and JavaScript web to P0", async () => {
-  const w = await world({ base: BASE, head: HEAD, start: runAction });
+  const w = await clonedWorld({ base: BASE, head: HEAD });
   const inputs = { lanes: "correctness" };
-  const first = await w.run(w.pullEvent("opened"), { script: scriptFor(w.repo, [TILL, CART]), inputs });
+  const first = await w.run(w.pullEvent("opened"), {
+    script: scriptFor(w.repo, [TILL, CART]),
+    inputs,
+    start: runAction,
+  });
   expect([first.code, first.outputs.findings, first.outputs.blocking]).toEqual([1, "2", "1"]);
   expect(w.pull.comments).toHaveLength(1);
   expect(w.summary()).toContain("1 verified finding at P1 or above (by `overrides`) blocks this change.");
@@ -78,7 +82,7 @@ withBubblewrap("the command reproduces and fixes each finding with its folder's 
     "reproduce:test:": ({ text }) => submit({ edits: (text.includes("in the folder billing/") ? TILL : CART).test }),
     "reproduce:confirm:": submit({ status: "verified", reason: "It fails at the assertion." }),
   });
-  const run = await runCli(["--fix", "--reproduce", "--lanes", "correctness", "--format", "json"], {
+  const run = await runInProcess(["--fix", "--reproduce", "--lanes", "correctness", "--format", "json"], {
     cwd: repo.root,
     env,
   });
@@ -88,7 +92,7 @@ withBubblewrap("the command reproduces and fixes each finding with its folder's 
     applied.map(({ test, finding: { reproduction } }) => [test, reproduction.status, reproduction.command]),
   ).toEqual([
     ["billing/test_teas.py", "reproduced", "cd billing && python3 -m unittest test_teas.py"],
-    ["web/half.test.mjs", "reproduced", "cd web && node --test half.test.mjs"],
+    ["web/half.test.mjs", "reproduced", "cd web && node half.test.mjs"],
   ]);
   expect([repo.read(TILL.path), repo.read(CART.path)]).toEqual([python("*"), script("/")]);
 });

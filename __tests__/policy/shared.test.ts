@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { clonedWorld, P0, raising, UNSAFE, type World, world } from "../action/world.js";
+import { clonedWorld, P0, raising, UNSAFE, type World } from "../action/world.js";
 import { runInProcess } from "../cli/in-process.js";
 import { runAction } from "../support/bundle.js";
 import { changed } from "../support/pipeline.js";
-import { createRepo, type Files } from "../support/repo.js";
+import { createRepo, type Files, tempFolder } from "../support/repo.js";
 
 const OWN = ".github/review-loop.yml";
 const APP = "policy-reader[bot]";
@@ -24,15 +24,14 @@ function publish(w: World, files: Files = POLICY, readers?: string[]) {
 
 test("a locked policy holds against the file, an input and a maintainer, and its edits are noticed", async () => {
   const own = "extends: acme/policy\nfail-on: never\nbypass: write\nguidance: Team guidance.\n";
-  const w = await world({
+  const w = await clonedWorld({
     base: { [OWN]: own, ".github/review-loop/lanes/privacy.md": "---\nalways: true\n---\nAre names logged?\n" },
     head: { "run.js": UNSAFE, "site.pem": "Not for the model.\n" },
-    start: runAction,
   });
   const policy = publish(w, POLICY, [APP]);
   const options = { login: APP, script: P1, inputs: { "fail-on": "P0", depth: "standard" } };
 
-  const first = await w.run(w.pullEvent("opened"), options);
+  const first = await w.run(w.pullEvent("opened"), { ...options, start: runAction, cwd: tempFolder() });
   expect([first.code, first.verdict]).toEqual([1, "blocked"]);
   expect(first.stdout).toMatch(/::warning::.*locks `fail-on`, so what input fail-on sets is not used/);
   expect(first.asked).toEqual(expect.arrayContaining(["lane:privacy", "lane:privacy.local"]));
