@@ -3,18 +3,18 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CHANGE, scriptFor } from "../fix/shop.js";
 import { startMessagesServer } from "../support/messages-server.js";
-import { flagsOf, Product } from "./product.js";
-import { byId, RELEASES } from "./releases.js";
+import { BUNDLE, flagsOf, Product } from "./product.js";
+import { byId, IN_PROCESS, RELEASES } from "./releases.js";
 import { FIX_SETTINGS, forgetful, LANES } from "./shop.js";
 import { evaluate, judged, readLanes, readSettings } from "./team-files.js";
 
-const product = new Product();
+const product = new Product(IN_PROCESS);
 
 describe.each(RELEASES)("the command, after $version", (release) => {
   test("finds the branch's receipt, and keeps its blocker through a review that misses it", async () => {
     const { root } = release.repo("local");
     const { findings, head } = release.json("local/review.json");
-    const keyless = await product.review(["--lanes", LANES], { cwd: root });
+    const keyless = await new Product(BUNDLE).review(["--lanes", LANES], { cwd: root });
     expect([keyless.code, keyless.report.head]).toEqual([1, head]);
     expect(byId(keyless.report.findings)).toMatchObject(byId(findings));
 

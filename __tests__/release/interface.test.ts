@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { Product } from "./product.js";
-import { RELEASES } from "./releases.js";
+import { IN_PROCESS, RELEASES } from "./releases.js";
 import { playScenes } from "./scenes.js";
 
 const DEMAND = / requires \S+$/;
@@ -10,7 +10,7 @@ const WIDENED: Record<string, string> = {
   "setting timeout, default 20": "setting timeout, default 45",
 };
 
-const product = new Product();
+const product = new Product(IN_PROCESS);
 beforeAll(() => playScenes(product).then(() => undefined), 600_000);
 
 describe.each(RELEASES)("the interface of $version", (release) => {

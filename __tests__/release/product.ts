@@ -1,7 +1,7 @@
-// Runs the bundle as users do, and notes what a script or a gateway could see of it.
+// Runs the product as users do, and notes what a script or a gateway could see of it.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type RunOptions, runAction, runCli } from "../support/bundle.js";
+import { type ActionOptions, type ActionRun, type Run, type RunOptions, runAction, runCli } from "../support/bundle.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { startGitHubServer } from "../support/github/server.js";
 import type { StoredComment, StoredPull, StoredThread } from "../support/github/state.js";
@@ -28,12 +28,27 @@ interface Job {
   cwd?: string;
 }
 
+/** How the command and the Action are started. */
+export interface Starters {
+  command(args: string[], options: RunOptions): Promise<Omit<Run, "signal">>;
+  action(options: ActionOptions): Promise<Omit<ActionRun, "signal" | "stderr">>;
+}
+
+export const BUNDLE: Starters = { command: runCli, action: runAction };
+
 export class Product {
   /** Each piece of the interface that a run has shown, as one line. */
   readonly shown = new Set<string>();
+  private readonly start: Starters;
+
+  constructor(start: Starters) {
+    this.start = start;
+  }
 
   async command(args: string[], { script, ...options }: RunOptions & { script?: Script }) {
-    const run = await this.withModel(script, (env) => runCli(args, { ...options, env: { ...env, ...options.env } }));
+    // Only the bundle has a process to hand over.
+    const { command } = options.onStart ? BUNDLE : this.start;
+    const run = await this.withModel(script, (env) => command(args, { ...options, env: { ...env, ...options.env } }));
     return { ...run, said: run.stdout + run.stderr };
   }
 
@@ -54,7 +69,7 @@ export class Product {
     const job = async (event: { name: string; payload: unknown }, { script, inputs, cwd = repo.root }: Job) => {
       const token = github.token({ permissions: WRITE_ALL });
       const run = await this.withModel(script, (env) =>
-        runAction({ cwd, event, inputs: { "github-token": token, ...inputs }, env: { ...github.env, ...env } }),
+        this.start.action({ cwd, event, inputs: { "github-token": token, ...inputs }, env: { ...github.env, ...env } }),
       );
       for (const name of Object.keys(run.outputs)) this.shown.add(`output ${name} is set`);
       const written = this.reportIn(dirname(run.outputs["report-file"] ?? join(tempFolder(), "none")), run.stdout);

@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
+import { shortenPauses } from "../action/pauses.js";
 import { CHANGE, scriptFor } from "../fix/shop.js";
 import { verdict } from "../support/messages-script.js";
-import { flagsOf, Product } from "./product.js";
-import { byId, payloadOf, RELEASES, summariesOf, unpack } from "./releases.js";
+import { BUNDLE, flagsOf, Product } from "./product.js";
+import { byId, IN_PROCESS, payloadOf, RELEASES, summariesOf, unpack } from "./releases.js";
 import { BLOCKER, DISMISSED, FIX_SETTINGS, forgetful, LANES, reviewers } from "./shop.js";
 
 const inputs = { lanes: LANES, "submit-decision": "true" };
@@ -12,13 +13,15 @@ const reread = { ...inputs, guidance: "Read it all again." };
 const titled = (findings: { title: string }[], claim: { title: string }) =>
   findings.find(({ title }) => title === claim.title);
 
+beforeEach(shortenPauses);
+
 describe.each(RELEASES)("a pull request that $version reviewed", (release) => {
   const released = release.json("blocked/review.json");
   const posted = release.json("blocked/pull.json");
   const receipt = unpack(payloadOf(posted));
 
   test("reports every finding as it was, with no model, and posts nothing twice", async () => {
-    const { check, pull } = await release.pullRequest("blocked");
+    const { check, pull } = await release.pullRequest("blocked", { start: BUNDLE });
     const run = await check({ inputs });
     expect([run.code, run.outputs.verdict, run.outputs.blocking]).toEqual([1, "blocked", "1"]);
     expect(byId(run.report.findings)).toMatchObject(byId(released.findings));
@@ -102,7 +105,7 @@ describe.each(RELEASES)("a pull request that $version reviewed", (release) => {
     ["its runs spent", "pull.json"],
     ["a killed run reserved", "killed.json"],
   ])("still counts what %s, and grants no old request again", async (_, file) => {
-    const { check, pull } = await release.pullRequest("blocked", file);
+    const { check, pull } = await release.pullRequest("blocked", { file });
     const spent = Object.values<number>(unpack(payloadOf(pull)).spend).reduce((sum, usd) => sum + usd);
     const capped = await check({ script: forgetful, inputs: { ...reread, "max-cost-per-pr": String(spent / 2) } });
     expect([capped.outputs.verdict, capped.steps]).toEqual(["blocked", []]);
@@ -139,7 +142,7 @@ describe.each(RELEASES)("a pull request that $version reviewed", (release) => {
 
     const args = ["--pr", "1", "--receipt-author", "github-actions[bot]", "--apply", id, ...flagsOf(FIX_SETTINGS)];
     const env = { ...github.env, GITHUB_TOKEN: github.token({ login: "maintainer" }) };
-    const run = await new Product().review(args, { cwd: repo.root, env, script: scriptFor(repo, [CHANGE]) });
+    const run = await new Product(IN_PROCESS).review(args, { cwd: repo.root, env, script: scriptFor(repo, [CHANGE]) });
     expect(run.requests.find(({ step }) => step === `fix:plan:${id}`)?.question).toContain(dossier.proposal);
     expect(repo.git("log", "-1", "--format=%P %s")).toBe(`${pull.headCommit} fix: ${CHANGE.title}`);
   });

@@ -12,10 +12,10 @@ if (existsSync(folder)) throw new Error(`${version} is recorded already, and wha
 // These modules take their temporary folders as they load.
 process.on("exit", useTempRoot());
 const { TestRepo } = await import("../support/repo.js");
-const { Product } = await import("./product.js");
+const { BUNDLE, Product } = await import("./product.js");
 const { playScenes } = await import("./scenes.js");
 
-const files = await playScenes(new Product());
+const files = await playScenes(new Product(BUNDLE));
 const sums = Object.keys(files)
   .sort()
   .map((path) => `${createHash("sha256").update(files[path]).digest("hex")}  ${path}\n`);

@@ -4,11 +4,15 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inflateSync } from "node:zlib";
 import { onTestFinished } from "vitest";
+import { runActionInProcess } from "../action/in-process.js";
+import { runCliInProcess } from "../cli/in-process.js";
 import type { StoredPull } from "../support/github/state.js";
 import { createRepo, type TestRepo } from "../support/repo.js";
-import { filesUnder, Product } from "./product.js";
+import { filesUnder, Product, type Starters } from "./product.js";
 
 const STORED = fileURLToPath(new URL("stored", import.meta.url));
+
+export const IN_PROCESS: Starters = { command: runCliInProcess, action: runActionInProcess };
 
 class Release {
   readonly version: string;
@@ -32,8 +36,8 @@ class Release {
   }
 
   /** A scene's pull request on the loopback GitHub, with every comment, thread and review as it was. */
-  async pullRequest(scene: string, file = "pull.json") {
-    const hosted = await new Product().pullRequest(this.repo(scene));
+  async pullRequest(scene: string, { file = "pull.json", start = IN_PROCESS } = {}) {
+    const hosted = await new Product(start).pullRequest(this.repo(scene));
     onTestFinished(hosted.github.close);
     const { headCommit, ...said }: StoredPull = this.json(`${scene}/${file}`);
     if (hosted.pull.headCommit !== headCommit) throw new Error(`${scene} was rebuilt with other commit ids.`);

@@ -1,4 +1,4 @@
-// Each scene uses the bundle as a team would, and returns what that leaves behind.
+// Each scene uses the product as a team would, and returns what that leaves behind.
 import type { ChildProcess } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -212,7 +212,8 @@ const SCENES = { blocked, overridden, pushed, local, flagged, interrupted, eval:
 
 /** Plays every scene. Gives their files, each scene's in a folder, and `interface.txt`. */
 export async function playScenes(product: Product): Promise<Contents> {
-  const played = Object.entries(SCENES).map(async ([name, scene]) => under(name, await scene(product)));
-  const files = Object.assign({}, ...(await Promise.all(played)));
+  const files: Contents = {};
+  // One at a time, since a command that runs in process moves into its folder.
+  for (const [name, scene] of Object.entries(SCENES)) Object.assign(files, under(name, await scene(product)));
   return { ...files, "interface.txt": `${[...product.shown].sort().join("\n")}\n` };
 }
