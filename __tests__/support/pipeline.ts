@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { openCheckout } from "../../src/adapters/git/checkout.js";
 import { createSecrets } from "../../src/adapters/secrets.js";
+import type { FrozenCommits } from "../../src/core/change.js";
 import type { Checkout } from "../../src/core/checkout.js";
 import type { Receipt } from "../../src/core/receipt.js";
 import { settingsSchema } from "../../src/core/settings.js";
@@ -53,6 +54,13 @@ export function claim(path: string, line: number, quote: string, fields: Record<
   };
 }
 
+/** The commits that `freeze` finds for `main..HEAD`, for one start of git where it takes several. */
+export async function sinceMain(repo: TestRepo): Promise<FrozenCommits> {
+  const [policy, head] = [repo.looseRef("refs/heads/main") ?? repo.git("rev-parse", "main"), repo.head()];
+  const base = await remember(["merge-base", policy, head], async () => repo.git("merge-base", policy, head));
+  return { base, head, policy, uncommitted: false };
+}
+
 /** Call at the top of a test file: the real engine, in process, on real git and a loopback Messages server. */
 export function usePipeline(options: MessagesServerOptions = {}) {
   let server: MessagesServer;
@@ -85,10 +93,7 @@ export function usePipeline(options: MessagesServerOptions = {}) {
       const key = keyless ? {} : { "anthropic-api-key": server.key };
       // The samples are small, and most tests script a brief.
       const settings = settingsSchema.parse({ ...key, "base-url": server.url, depth: "standard", ...given });
-      const [base, head] = [repo.looseRef("refs/heads/main"), repo.head()];
-      const frozen = paths
-        ? await freeze(await open(), { kind: "paths", paths })
-        : await remember(["freeze", base, head], async () => freeze(await open(), { kind: "range", base, head }));
+      const frozen = paths ? await freeze(await open(), { kind: "paths", paths }) : await sinceMain(repo);
       const objects = remembering(async () => (await open()).repo);
       const change = await readChange(objects, frozen, settings);
       const engine = await createEngine(settings, {

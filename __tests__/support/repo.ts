@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
   chmodSync,
@@ -19,6 +18,7 @@ import { serialize } from "node:v8";
 import { onTestFinished } from "vitest";
 import { type CheckoutOptions, openCheckout } from "../../src/adapters/git/checkout.js";
 import type { Checkout } from "../../src/core/checkout.js";
+import { launch } from "./launcher.js";
 
 /** Contents by path. `null` removes the file. */
 export type Files = Record<string, string | Uint8Array | null>;
@@ -76,14 +76,8 @@ export class TestRepo {
   gitWith(input: string | Uint8Array, ...args: string[]): string {
     const date = `${this.clock} +0000`;
     const settings = Object.entries(SETTINGS).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
-    return execFileSync("git", [...settings, ...args], {
-      cwd: this.root,
-      env: { ...gitEnv, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-      input,
-      encoding: "utf8",
-      stdio: "pipe",
-      maxBuffer: 1 << 28,
-    }).trim();
+    const env = { ...gitEnv, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+    return launch("git", [...settings, ...args], { cwd: this.root, env, input }).trim();
   }
 
   write(files: Files): this {
