@@ -17,7 +17,7 @@ const SETTINGS = `overrides:
     test-command: python3 -m unittest {file}
   - paths: [web/**]
     comment-on: P0
-    test-command: node {file}
+    test-command: node --test {file}
 `;
 const python = (sign: string) => `def total(price, count):\n    return price ${sign} count\n`;
 const script = (sign: string) => `export function half(price) {\n  return price ${sign} 2;\n}\n`;
@@ -92,7 +92,7 @@ withBubblewrap("the command reproduces and fixes each finding with its folder's 
     applied.map(({ test, finding: { reproduction } }) => [test, reproduction.status, reproduction.command]),
   ).toEqual([
     ["billing/test_teas.py", "reproduced", "cd billing && python3 -m unittest test_teas.py"],
-    ["web/half.test.mjs", "reproduced", "cd web && node half.test.mjs"],
+    ["web/half.test.mjs", "reproduced", "cd web && node --test half.test.mjs"],
   ]);
   expect([repo.read(TILL.path), repo.read(CART.path)]).toEqual([python("*"), script("/")]);
 });
