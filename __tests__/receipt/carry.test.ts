@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { findings, httpError, verdict, verifyAll } from "../support/messages-script.js";
 import { changed, claim, usePipeline } from "../support/pipeline.js";
 
-const { run } = usePipeline();
+const { run, firstReceipt } = usePipeline({ settings: { lanes: "security" } });
 const BAD = "start();\neval(input);\n";
 const GUARDED = "start();\nassertLiteral(input);\neval(input);\n";
 const EVAL = claim("app.js", 2, "eval(input);");
@@ -11,15 +11,15 @@ const guard = cites("rejected", "app.js", "assertLiteral(input);");
 
 async function opened(raised = EVAL, text = BAD) {
   const repo = changed({}, { "app.js": text, "other.js": "other();\n" });
-  const first = await run(repo, { script: { "lane:security": findings(raised), ...verifyAll } });
-  let earlier = first.receipt;
+  let earlier = await firstReceipt(repo, raised);
+  const [{ id }] = earlier.findings;
   const push = async (files, script = {}, rest = {}) => {
     repo.commit(files);
     const result = await run(repo, { earlier, script, ...rest });
     earlier = result.receipt;
     return result;
   };
-  return { push, id: first.findings[0].id };
+  return { push, id };
 }
 
 describe("an open blocker", () => {

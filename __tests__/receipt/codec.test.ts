@@ -115,10 +115,10 @@ describe("a receipt", () => {
       { priority: "P0", status: "fixed" },
       { priority: "P1", status: "rejected" },
     ];
-    const all = many(70).map((each, index) => ({ ...each, ...kinds[index % kinds.length], outcomes }));
+    const all = many(35).map((each, index) => ({ ...each, ...kinds[index % kinds.length], outcomes }));
     const idsOf = (...some) => all.filter((_, index) => some.includes(index % kinds.length)).map(({ id }) => id);
-    const whole = receipt(200, all, { failOn: "P1", contents: ["earlier", "today"] });
-    const rooms = Array.from({ length: 40 }, (_, index) => Math.round(600 * 1.14 ** index));
+    const whole = receipt(50, all, { failOn: "P1", contents: ["earlier", "today"] });
+    const rooms = Array.from({ length: 40 }, (_, index) => Math.round(600 * 1.12 ** index));
     const versions = rooms.map((room) => {
       const encoded = encodeReceipt(whole, room);
       const decoded = decodeReceipt(encoded);

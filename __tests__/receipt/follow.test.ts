@@ -2,22 +2,24 @@ import { describe, expect, it } from "vitest";
 import { findings, httpError, submit, verdict, verifyAll } from "../support/messages-script.js";
 import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
 
-const { run } = usePipeline();
+const { run, firstReceipt } = usePipeline({ settings: { lanes: "security" } });
 const REST = filler("kept", 8);
 const BAD = "start();\neval(input);\n";
 const EVAL = claim("app.js", 2, "eval(input);");
 const doubt = { "verify:": verdict("unconfirmed") };
 const cites = (path, quote) => ({ "verify:": verdict("rejected", { evidence: [{ path, line: 1, quote }] }) });
 
-async function opened(base, head, raised, more = {}) {
+async function opened(base, head, raised, more?) {
   const repo = changed(base, head);
-  const settings = { lanes: "security" };
-  let last = await run(repo, { settings, script: { "lane:": findings(...raised), ...verifyAll, ...more } });
-  const { id } = last.findings[0];
+  let earlier = more
+    ? (await run(repo, { script: { "lane:": findings(...raised), ...verifyAll, ...more } })).receipt
+    : await firstReceipt(repo, ...raised);
+  const [{ id }] = earlier.findings;
   const push = async (files, script = {}, rest = {}) => {
     repo.commit(files);
-    last = await run(repo, { settings, earlier: last.receipt, script, ...rest });
-    return last;
+    const result = await run(repo, { earlier, script, ...rest });
+    earlier = result.receipt;
+    return result;
   };
   return { push, id };
 }

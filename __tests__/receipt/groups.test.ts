@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createSecrets } from "../../src/adapters/secrets.js";
+import type { Receipt } from "../../src/core/receipt.js";
 import { composeSummary } from "../../src/github/summary.js";
 import { digest } from "../../src/lib/digest.js";
 import { decodeReceipt, encodeReceipt } from "../../src/receipt/codec.js";
@@ -8,71 +9,89 @@ import { groupRecords, recordsIn } from "../../src/receipt/groups.js";
 import { findings } from "../support/messages-script.js";
 import { changed, filler, usePipeline } from "../support/pipeline.js";
 
-const { run } = usePipeline();
-const settings = { lanes: "correctness", "max-cost": 100 };
+const { run, firstReceipt } = usePipeline({ settings: { lanes: "correctness", "max-cost": 100 } });
 const pathOf = (index) => `services/area${index % 37}/config/${digest(index).slice(0, 32)}.json`;
 const many = (count, text = (index) => `{ "id": ${index} }\n`) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [pathOf(index), text(index)]));
-const stored = (receipt) => decodeReceipt(composeSummary(receipt, createSecrets(), () => "").receipt);
+/** In a small room, a hundred files are grouped as thousands are in a comment. */
+const storedIn = (room, receipt) => decodeReceipt(encodeReceipt(receipt, room));
+const largestGroup = ({ groups }: Receipt) => Math.max(...groups.map(({ dependsOn }) => dependsOn.split(",").length));
 const having = (status, { files }) => files.filter((file) => file.status === status).map(({ path }) => path);
 
 describe("a change too large for a record of each file", () => {
   it.each([
     [900, 1],
     [5000, 8],
-  ])("of %i files has at most %i read again after a push to one", async (count, most) => {
-    const repo = changed({}, many(count));
-    const earlier = stored((await run(repo, { settings })).receipt);
-    expect(earlier.files).toBeUndefined();
-    repo.commit({ [pathOf(500)]: "{}\n" });
-    const next = await run(repo, { settings, earlier });
+  ])("of %i files fits a comment in groups of at most %i", async (count, most) => {
+    const receipt = await firstReceipt(changed({}, many(1)));
+    const files = Array.from({ length: count }, (_, index) => ({
+      ...receipt.files[0],
+      path: pathOf(index),
+      head: receipt.files[0].head.replace(/\w{40}/, digest([index]).slice(0, 40)),
+    }));
+    const stored = decodeReceipt(composeSummary({ ...receipt, files }, createSecrets(), () => "").receipt);
+    expect(stored.files).toBeUndefined();
+    expect(stored.groups.flatMap(({ dependsOn }) => dependsOn.split(","))).toHaveLength(count);
+    expect(largestGroup(stored)).toBeLessThanOrEqual(most);
+  });
+
+  it.each([
+    [1, 5000],
+    [8, 1400],
+  ])("in groups of %i has no more than that read again after a push to one file", async (size, room) => {
+    const repo = changed({}, many(100));
+    const earlier = storedIn(room, await firstReceipt(repo));
+    expect([earlier.files, largestGroup(earlier)]).toEqual([undefined, size]);
+    repo.commit({ [pathOf(50)]: "{}\n" });
+    const next = await run(repo, { earlier });
     expect(next.verdict).toBe("pass");
-    expect(having("reviewed", next)).toContain(pathOf(500));
-    expect(having("reused", next).length).toBeGreaterThanOrEqual(count - most);
+    expect(having("reviewed", next)).toContain(pathOf(50));
+    expect(having("reused", next).length).toBeGreaterThanOrEqual(100 - size);
   });
 
   it("and for one run's budget is finished by the next runs, each file read once", async () => {
     const repo = changed(
       {},
-      many(2400, (index) => `{ "id": ${index}, "note": "${"word ".repeat(30)}" }\n`),
+      many(120, (index) => `{ "id": ${index}, "notes": [\n${`"${"word ".repeat(30)}",\n`.repeat(22)}""] }\n`),
     );
     const script = { "lane:": { ...findings(), usage: { output_tokens: 20_000 } } };
     const verdicts = [];
     const read = [];
-    let earlier: ReturnType<typeof stored>;
+    let earlier: Receipt;
     while (verdicts.length < 6 && verdicts.at(-1) !== "pass") {
-      const next = await run(repo, { settings: { ...settings, "max-cost": 2.5 }, script, earlier });
+      const next = await run(repo, { settings: { "max-cost": 2.5 }, script, earlier });
       verdicts.push(next.verdict);
       read.push(...having("reviewed", next));
-      earlier = stored(next.receipt);
+      earlier = storedIn(1800, next.receipt);
+      expect(largestGroup(earlier)).toBeGreaterThan(1);
     }
     expect([verdicts[0], verdicts.at(-1)]).toEqual(["incomplete", "pass"]);
-    expect([read.length, new Set(read).size]).toEqual([2400, 2400]);
+    expect([read.length, new Set(read).size]).toEqual([120, 120]);
   });
 
   it.each([
-    ["keeps its links", 6000, undefined],
-    ["has no room for its links", 1500, true],
+    ["keeps its links", 2000, undefined],
+    ["has no room for its links", 900, true],
   ])("and that %s is read again where a dependency changes on the base", async (_, maxChars, unlinked) => {
-    const names = Array.from({ length: 200 }, (_, index) => `rate${index}`);
+    const names = Array.from({ length: 60 }, (_, index) => `rate${index}`);
     const repo = changed(
       Object.fromEntries(names.map((name) => [`rates/${name}.js`, `export function ${name}Of() {\n  return 1;\n}\n`])),
       Object.fromEntries(names.map((name) => [`uses/${name}.js`, filler(name, 1)])),
     );
-    const { receipt } = await run(repo, { settings });
+    const receipt = await firstReceipt(repo);
     const blobs = repo.git("ls-tree", "-r", "main", "rates").split("\n");
     const tree = new Map(blobs.map((row) => [row.split("\t")[1], row.split(/\s/)[2]]));
     const files = receipt.files.map((record) => {
       const path = record.path.replace("uses", "rates");
       return { ...record, dependsOn: { [path]: tree.get(path) } };
     });
-    const earlier = decodeReceipt(encodeReceipt({ ...receipt, files }, maxChars));
+    const earlier = storedIn(maxChars, { ...receipt, files });
     expect(earlier.groups[0].unlinked).toBe(unlinked);
     repo.switch("main").commit({ "rates/rate7.js": "" });
     repo.switch("work").git("rebase", "--quiet", "main");
-    const reread = having("reviewed", await run(repo, { settings, earlier }));
+    const reread = having("reviewed", await run(repo, { earlier }));
     expect(reread).toContain("uses/rate7.js");
-    expect(reread.length).toBeLessThanOrEqual(unlinked ? 200 : 4);
+    expect(reread.length).toBeLessThanOrEqual(unlinked ? 60 : 4);
   });
 });
 

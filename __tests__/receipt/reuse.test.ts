@@ -4,7 +4,7 @@ import { MAX_OUTCOMES } from "../../src/receipt/history.js";
 import { findings, httpError, submit, verifyAll } from "../support/messages-script.js";
 import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
 
-const { run } = usePipeline();
+const { run, firstReceipt } = usePipeline({ settings: { lanes: "security" } });
 const PRICE = "export function priceOf(item) {\n  return item.cents;\n}\n";
 const sample = () =>
   changed(
@@ -50,7 +50,7 @@ describe("the same content", () => {
 
   it("is reused whole, or not at all, once the receipt has given up its files", async () => {
     const repo = sample();
-    const earlier = { ...(await run(repo)).receipt, files: undefined };
+    const earlier = { ...(await firstReceipt(repo)), files: undefined };
     const again = await run(repo, { earlier });
     expect(again).toMatchObject({ verdict: "pass", requests: [] });
     repo.commit({ "api/ping.js": "pong(1);\n" });
@@ -80,7 +80,7 @@ describe("new content", () => {
     ["a folder's new guideline", (repo) => rebase(repo, { "api/AGENTS.md": "Another api rule.\n" }), "api/ping.js"],
   ])("is all that is sent after %s", async (_, act, path) => {
     const repo = sample();
-    const { receipt } = await run(repo);
+    const receipt = await firstReceipt(repo);
     act(repo);
     const next = await run(repo, { earlier: receipt });
     expect(next.first("brief").text.match(/^=== \S+/gm)).toEqual([`=== ${path}`]);
@@ -95,7 +95,7 @@ describe("new content", () => {
     ["a full review", { full: true }],
   ])("is everything after %s, which keeps the open finding and the spend", async (_, change) => {
     const repo = sample();
-    const earlier = { ...(await run(repo, { script: blocking })).receipt, spend: { run: 2 } };
+    const earlier = { ...(await firstReceipt(repo, EVAL)), spend: { run: 2 } };
     const next = await run(repo, { earlier, script: verifyAll, ...change });
     expect(next).toMatchObject({ verdict: "blocked", statuses: { "api/ping.js": "reviewed", "cart.js": "reviewed" } });
     expect(next.receipt.spend).toEqual({ run: 2 });
@@ -103,7 +103,7 @@ describe("new content", () => {
 
   it("is only the extra lane of the fix loop, and that once, until it has answered", async () => {
     const [repo, extraLanes] = [sample(), ["simplify"]];
-    const { receipt } = await run(repo, { script: blocking });
+    const receipt = await firstReceipt(repo, EVAL);
     const next = await run(repo, { earlier: receipt, extraLanes });
     expect(next).toMatchObject({ verdict: "blocked", asked: ["lane:simplify"] });
     expect((await run(repo, { earlier: next.receipt, extraLanes })).asked).toEqual([]);
@@ -131,9 +131,9 @@ describe("content that was reviewed earlier", () => {
     ["could not be reviewed", { "lane:security": httpError(400) }],
   ])("is not read again after a push that %s", async (_, script) => {
     const repo = sample();
-    const first = await run(repo);
+    const earlier = await firstReceipt(repo);
     repo.commit(B);
-    const second = await run(repo, { earlier: first.receipt, script });
+    const second = await run(repo, { earlier, script });
     repo.commit(A);
     const third = await run(repo, { earlier: second.receipt, script: blocking });
     expect(third).toMatchObject({ verdict: "pass", requests: [] });
@@ -163,7 +163,7 @@ describe("content that was reviewed earlier", () => {
     ["is forgotten once unfinished runs have pushed out a finding's outcome there", MAX_OUTCOMES - 1, false],
   ])("%s", async (_, unfinished, remembered) => {
     const repo = sample();
-    const { receipt } = await run(repo, { script: blocking });
+    const receipt = await firstReceipt(repo, EVAL);
     receipt.findings[0].outcomes.push(...Array.from({ length: unfinished }, (_, at) => [`push${at}`, "verified"]));
     repo.commit(B);
     const next = await run(repo, { earlier: receipt, script: verifyAll });
@@ -172,10 +172,10 @@ describe("content that was reviewed earlier", () => {
 
   it("is read again under another policy", async () => {
     const repo = sample();
-    const first = await run(repo);
+    const earlier = await firstReceipt(repo);
     repo.commit(B);
     const settings = { guidance: "Be strict." };
-    const second = await run(repo, { earlier: first.receipt, settings });
+    const second = await run(repo, { earlier, settings });
     repo.commit(A);
     expect((await run(repo, { earlier: second.receipt, settings })).statuses["api/ping.js"]).toBe("reviewed");
   });
@@ -199,7 +199,7 @@ describe("a new user of what the change alters", () => {
     ["meets one without files", {}, (receipt) => ({ ...receipt, files: undefined })],
   ])("is read when the base gains it and it %s", async (_, base, edit) => {
     const repo = altered(base);
-    const { receipt } = await run(repo);
+    const receipt = await firstReceipt(repo);
     rebase(repo, REFUND);
     const next = await run(repo, { earlier: edit(receipt) });
     expect(next.statuses).toEqual({ "ping.js": "reused", "price.js": "reviewed" });
@@ -209,7 +209,7 @@ describe("a new user of what the change alters", () => {
 
   it("keeps the review incomplete until a model has been shown it", async () => {
     const repo = altered(others);
-    const { receipt } = await run(repo);
+    const receipt = await firstReceipt(repo);
     rebase(repo, REFUND);
     const keyless = await run(repo, { earlier: receipt, keyless: true });
     expect(keyless.verdict).toBe("incomplete");
@@ -227,14 +227,14 @@ describe("a new user of what the change alters", () => {
 
   it("is read when it imports a file that the change deletes", async () => {
     const repo = altered({}, { "price.js": null });
-    const { receipt } = await run(repo);
+    const receipt = await firstReceipt(repo);
     rebase(repo, REFUND);
     expect(shown(await run(repo, { earlier: receipt }))).toContain("refunds/refund.js");
   });
 
   it("is not code that merely arrives with the base", async () => {
     const repo = altered();
-    const { receipt } = await run(repo);
+    const receipt = await firstReceipt(repo);
     rebase(repo, { "tax.js": "export function taxOf(item) {\n  return item.cents / 5;\n}\n" });
     expect((await run(repo, { earlier: receipt })).requests).toEqual([]);
   });
@@ -242,7 +242,7 @@ describe("a new user of what the change alters", () => {
 
 it("never passes after a receipt that lost a blocker, but on a maintainer's word", async () => {
   const repo = sample();
-  const { receipt } = await run(repo, { script: blocking });
+  const receipt = await firstReceipt(repo, EVAL);
   const room = encodeReceipt({ ...receipt, files: undefined, findings: [] }, Number.POSITIVE_INFINITY).length;
   const second = await run(repo, { earlier: decodeReceipt(encodeReceipt(receipt, room)) });
   expect(second).toMatchObject({
@@ -256,6 +256,8 @@ it("never passes after a receipt that lost a blocker, but on a maintainer's word
 });
 
 describe("an incomplete run", () => {
+  const { run } = usePipeline();
+
   it.each([
     ["lane:correctness", ["adversary", "lane:correctness"]],
     ["adversary", ["adversary"]],

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { totalUsage } from "../../src/core/caller.js";
 import { splitChange } from "../../src/review/parts/split.js";
 import { findings, httpError, submit, verifyAll } from "../support/messages-script.js";
-import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
+import { changed, claim, filler, usePipeline, wideFiller } from "../support/pipeline.js";
 
 const { run } = usePipeline();
 const settings = { lanes: "correctness", "max-cost": 100 };
@@ -12,9 +12,9 @@ const large = () =>
   changed(
     {},
     {
-      "src/colours.txt.js": filler("colour", 1250),
-      "test/colours.test.js": filler("checkColour", 300),
-      "src/session/auth.js": `${filler("step", 1550)}checkPassword(user);\n`,
+      "src/colours.txt.js": wideFiller("colour", 265),
+      "test/colours.test.js": wideFiller("checkColour", 70),
+      "src/session/auth.js": `${wideFiller("step", 315)}checkPassword(user);\n`,
     },
   );
 
@@ -23,7 +23,7 @@ describe("a large change", () => {
     const script = {
       brief: ({ part }) => submit({ intent: `Intent of part ${part}.` }),
       "lane:": ({ part }) =>
-        part === 1 ? findings(claim("src/session/auth.js", 1551, "checkPassword(user);")) : findings(),
+        part === 1 ? findings(claim("src/session/auth.js", 316, "checkPassword(user);")) : findings(),
       ...verifyAll,
     };
     const result = await run(large(), { settings, script });
@@ -37,11 +37,11 @@ describe("a large change", () => {
   });
 
   it("has a huge file read by hunks, every line once", async () => {
-    const result = await run(changed({}, { "big.js": filler("entry", 9000) }), { settings });
+    const result = await run(changed({}, { "big.js": wideFiller("entry", 1700) }), { settings });
     const lanes = result.requests.filter(({ step }) => step === "lane:correctness");
     const lines = lanes.flatMap(({ text }) => text.match(/^\d+\+export const entry\d+/gm));
     expect(lanes.length).toBeGreaterThan(1);
-    expect([lines.length, new Set(lines).size]).toEqual([9000, 9000]);
+    expect([lines.length, new Set(lines).size]).toEqual([1700, 1700]);
     for (const { text } of lanes) {
       const [, line, index] = /^(\d+)\+export const entry(\d+)/m.exec(text);
       expect(Number(line)).toBe(Number(index) + 1);

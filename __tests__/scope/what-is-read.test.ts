@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { review } from "../../src/review/review.js";
 import { findings, verifyAll } from "../support/messages-script.js";
-import { changed, claim, filler, usePipeline } from "../support/pipeline.js";
+import { changed, claim, usePipeline, wideFiller } from "../support/pipeline.js";
 import { createRepo } from "../support/repo.js";
 
-const { run, within } = usePipeline();
+const { run, within } = usePipeline({ settings: { lanes: "security" } });
 
 const base64 = (seed: string, length: number) =>
   createHash("shake256", { outputLength: (length * 3) / 4 })
@@ -49,7 +49,7 @@ describe("a pass", () => {
   });
 
   it("doesn't cover all of a file of which it read a sample", async () => {
-    const repo = changed({}, { "src/generated/api.js": filler("api", 5000) });
+    const repo = changed({}, { "src/generated/api.js": wideFiller("api", 850) });
     const { receipt, files } = await run(repo);
     expect(files[0].reason).toContain("sample");
     repo.commit({ "src/app.js": 'import "./generated/api.js";\n' });
@@ -114,15 +114,15 @@ describe("a notebook", () => {
 });
 
 it("leaves base64 out and samples data and artwork, so that the source beside them is read", async () => {
-  const rows = Array.from({ length: 40_000 }, (_, index) => `${index},customer ${index},12.50\n`).join("");
+  const rows = Array.from({ length: 4000 }, (_, index) => `${index},customer ${index},12.50\n`).join("");
   const repo = changed(
     { "src/logo.js": `export const logo = "data:image/png;base64,${base64("old", 4000)}";\n` },
     {
       "src/logo.js": `export const logo = "data:image/png;base64,${base64("new", 400_000)}";\nshow(logo);\n`,
       "src/font.yml": `font: !!binary |\n${base64("font", 76_000).replace(/.{76}/g, "  $&\n")}size: 12\n`,
       "data/orders.csv": `id,name,total\n${rows}`,
-      "art/map.svg": `<svg><path d="${"M1 2 L3 4 ".repeat(86_000)}"/></svg>\n`,
-      "src/generated/client.js": filler("call", 6000),
+      "art/map.svg": `<svg><path d="${"M1 2 L3 4 ".repeat(8600)}"/></svg>\n`,
+      "src/generated/client.js": wideFiller("call", 850),
       "src/pay.js": "charge(card);\n",
     },
   );
@@ -132,13 +132,13 @@ it("leaves base64 out and samples data and artwork, so that the source beside th
   const text = sent(result);
   expect(text.length).toBeLessThan(60_000);
   const shown = ["charge(card);", "show(logo);", "base64,[BASE64:400000:", "[BASE64:76000:", "size: 12"];
-  const sampled = ["id,name,total", "39999,customer", "40001 lines added", '<svg><path d="M1 2'];
+  const sampled = ["id,name,total", "3999,customer", "4001 lines added", '<svg><path d="M1 2'];
   expect([...shown, ...sampled].filter((words) => !text.includes(words))).toEqual([]);
 });
 
 it("reads the other files before one that is too large for the money, and advises `ignore`", async () => {
-  const head = { "src/auth/password-login.js": filler("secret", 30_000), "tests/a.test.js": "check();\n" };
-  const result = await run(changed({}, head), { settings: { "max-cost": 3 } });
+  const head = { "src/auth/password-login.js": wideFiller("secret", 2500), "tests/a.test.js": "check();\n" };
+  const result = await run(changed({}, head), { settings: { "max-cost": 1 } });
   expect(result.statuses).toEqual({ "src/auth/password-login.js": "unreviewed", "tests/a.test.js": "reviewed" });
   expect(result.reason).toContain("if src/auth/password-login.js needs no review, list it under `ignore`");
 });

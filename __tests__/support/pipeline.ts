@@ -10,7 +10,7 @@ import { type ReviewRequest, review } from "../../src/review/review.js";
 import { createEngine } from "../../src/run/engine.js";
 import { readChange } from "../../src/scope/change.js";
 import { freeze } from "../../src/scope/freeze.js";
-import type { Script } from "./messages-script.js";
+import { findings, type Script, verifyAll } from "./messages-script.js";
 import { type MessagesServer, type MessagesServerOptions, startMessagesServer } from "./messages-server.js";
 import { remember, remembering } from "./remember.js";
 import { builtOnce, createRepo, type Files, gitEnv, type TestRepo } from "./repo.js";
@@ -61,8 +61,13 @@ export async function sinceMain(repo: TestRepo): Promise<FrozenCommits> {
   return { base, head, policy, uncommitted: false };
 }
 
+interface PipelineOptions extends MessagesServerOptions {
+  /** Under each run's own. Naming one lane spares the requests of the others. */
+  settings?: Run["settings"];
+}
+
 /** Call at the top of a test file: the real engine, in process, on real git and a loopback Messages server. */
-export function usePipeline(options: MessagesServerOptions = {}) {
+export function usePipeline({ settings: usual, ...options }: PipelineOptions = {}) {
   let server: MessagesServer;
   beforeAll(async () => {
     server = await startMessagesServer(options);
@@ -92,7 +97,7 @@ export function usePipeline(options: MessagesServerOptions = {}) {
     try {
       const key = keyless ? {} : { "anthropic-api-key": server.key };
       // The samples are small, and most tests script a brief.
-      const settings = settingsSchema.parse({ ...key, "base-url": server.url, depth: "standard", ...given });
+      const settings = settingsSchema.parse({ ...key, "base-url": server.url, depth: "standard", ...usual, ...given });
       const frozen = paths ? await freeze(await open(), { kind: "paths", paths }) : await sinceMain(repo);
       const objects = remembering(async () => (await open()).repo);
       const change = await readChange(objects, frozen, settings);
@@ -133,10 +138,26 @@ export function usePipeline(options: MessagesServerOptions = {}) {
     };
   }
 
-  return { run, within };
+  const receipts = new Map<string, Receipt>();
+
+  /** The receipt of a first review in which the lanes raise these claims, all true. Each such review is run once. */
+  async function firstReceipt(repo: TestRepo, ...raised: ReturnType<typeof claim>[]): Promise<Receipt> {
+    const key = JSON.stringify([repo.looseRef("refs/heads/main"), repo.head(), raised]);
+    const script = { "lane:": findings(...raised), ...verifyAll };
+    const receipt = receipts.get(key) ?? (await run(repo, { script })).receipt;
+    receipts.set(key, receipt);
+    return structuredClone(receipt);
+  }
+
+  return { run, within, firstReceipt };
 }
 
 /** `count` distinct lines of JavaScript. */
 export function filler(name: string, count: number): string {
   return Array.from({ length: count }, (_, index) => `export const ${name}${index} = ${index} * 1000003;\n`).join("");
+}
+
+/** The same at 200 bytes a line, for a test that needs the bytes. Each definition takes time to look up. */
+export function wideFiller(name: string, count: number): string {
+  return filler(name, count).replace(/.+/g, (line) => `${line} //`.padEnd(199, " and so on"));
 }

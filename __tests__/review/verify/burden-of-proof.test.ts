@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { findings, httpError, verdict } from "../../support/messages-script.js";
 import { changed, claim, usePipeline } from "../../support/pipeline.js";
 
-const { run } = usePipeline();
+const { run } = usePipeline({ settings: { lanes: "security" } });
 const BASE = {
   "README.md": "Ids are always numbers.\n",
   "routes.js": "// Only admins get here.\nroute(Number(id)); // never a string\n",
@@ -166,6 +166,7 @@ describe("claims on one line", () => {
   const OTHER = { ...SQL, title: "Anyone may delete" };
   const both = (other, answer) =>
     run(changed(BASE, HEAD), {
+      settings: { lanes: "correctness,security" },
       script: { "lane:security": findings(SQL), "lane:correctness": findings(other), "verify:": answer },
     });
   const outcomes = (result) => result.findings.map(({ title, status }) => `${title}: ${status}`).sort();

@@ -7,7 +7,7 @@ import { findings, verdict } from "../../support/messages-script.js";
 import { changed, claim, type Run, usePipeline } from "../../support/pipeline.js";
 import type { TestRepo } from "../../support/repo.js";
 
-const { run } = usePipeline();
+const { run } = usePipeline({ settings: { lanes: "correctness" } });
 
 const CALL = "export const page = render(request.query);";
 const UNSAFE = "export const render = (text) => eval(text);";

@@ -6,9 +6,9 @@ import { readComment } from "../../../src/render/read-comment.js";
 import { summary } from "../../../src/render/summary.js";
 import { findings, verdict, verifyAll } from "../../support/messages-script.js";
 import { changed, claim, usePipeline } from "../../support/pipeline.js";
-import { createRepo, type Files } from "../../support/repo.js";
+import type { Files } from "../../support/repo.js";
 
-const pipeline = usePipeline();
+const pipeline = usePipeline({ settings: { lanes: "security,standards" } });
 const secrets = createSecrets();
 
 const RULE = ".github/review-loop/rules/pay.md";
@@ -35,8 +35,7 @@ const breach = (fields = {}) => ({
 
 /** The change, on a base whose tip can move on. */
 function branched(base: Files) {
-  const repo = createRepo({ "README.md": "# Sample\n", ...base }).branch("work");
-  repo.commit(HEAD);
+  const repo = changed(base, HEAD);
   const merge = (files: Files) => {
     repo.git("checkout", "--quiet", "main");
     repo.commit(files);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { findings, submit, verdict, verifyAll } from "../../support/messages-script.js";
 import { changed, claim, filler, usePipeline } from "../../support/pipeline.js";
 
-const { run } = usePipeline();
+const { run } = usePipeline({ settings: { lanes: "security" } });
 const BASE = "function remove(user, id) {\n  requireAdmin(user);\n  store.remove(id);\n}\n";
 const HEAD = "function remove(user, id) {\n  store.remove(id);\n  eval(id);\n}\n";
 const sample = () => changed({ "app.js": BASE }, { "app.js": HEAD });
