@@ -2,15 +2,16 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { world } from "../action/world.js";
-import { runAction, runCli } from "../support/bundle.js";
+import { runCliInProcess } from "../cli/in-process.js";
+import { runAction } from "../support/bundle.js";
 import { WRITE_ALL } from "../support/github/actors.js";
 import { submit } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { tempFolder } from "../support/repo.js";
-import { type Bug, DOSSIER, NODE_SUITE, SHOP, SOURCE, SUITE, scriptFor, TESTS, TOTAL } from "./shop.js";
+import { type Bug, DOSSIER, GREP_SUITE, NODE_SUITE, SHOP, SOURCE, SUITE, scriptFor, TESTS, TOTAL } from "./shop.js";
 
 const SHOP_PULL = { base: { "package.json": '{ "type": "module" }\n' }, head: { [SOURCE]: SHOP, [TESTS]: SUITE } };
-const INPUTS = { fix: "push", "test-command": NODE_SUITE, lanes: "correctness", "fail-on": "P1" };
+const INPUTS = { fix: "push", "test-command": GREP_SUITE, lanes: "correctness", "fail-on": "P1" };
 
 /** One job on the pull request as it stands, in a fresh checkout. */
 function job(
@@ -30,7 +31,7 @@ test("the job pushes a proven fix and stays red; the new head's job passes and p
   const head = pull.headCommit;
   const seen = join(tempFolder(), "env.json");
   const lint = `node -e "fs.writeFileSync(process.argv[1], JSON.stringify(process.env))" "${seen}"`;
-  const first = await job(shop, [TOTAL], { "lint-command": lint });
+  const first = await job(shop, [TOTAL], { "test-command": NODE_SUITE, "lint-command": lint });
 
   const pushed = pull.headCommit;
   expect(github.state.bare.git("log", "-1", "--format=%P %s", pushed)).toBe(`${head} fix: total is wrong`);
@@ -85,10 +86,11 @@ test("what a job flags, a maintainer applies with --pr", async () => {
 
   const model = await startMessagesServer({ script: scriptFor(repo, bugs) });
   const env = { ...github.env, ...model.env, GITHUB_TOKEN: github.token({ login: "maintainer" }) };
-  const flags = ["--test-command", NODE_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
-  const applied = await runCli([...command.replaceAll('"', "").split(" "), ...flags], { cwd: repo.root, env }).finally(
-    model.close,
-  );
+  const flags = ["--test-command", GREP_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
+  const applied = await runCliInProcess([...command.replaceAll('"', "").split(" "), ...flags], {
+    cwd: repo.root,
+    env,
+  }).finally(model.close);
 
   expect(applied.code, applied.stderr).toBe(0);
   expect(model.requestsFor("fix:plan")[0].question).toContain(DOSSIER.proposal);

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runInProcess } from "../cli/in-process.js";
+import { runCliInProcess, runInProcess } from "../cli/in-process.js";
 import { runCli } from "../support/bundle.js";
 import { type Recorded, type Script, submit } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
@@ -13,6 +13,7 @@ import {
   DOSSIER,
   edit,
   fingerprint,
+  GREP_SUITE,
   HALF,
   isRunning,
   NODE_SUITE,
@@ -24,25 +25,25 @@ import {
   unsureOf,
 } from "./shop.js";
 
-const FLAGS = ["--test-command", NODE_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
+const FLAGS = ["--test-command", GREP_SUITE, "--lanes", "correctness", "--fail-on", "P1"];
 
 async function commandFor(repo: TestRepo, bugs: Bug[], script?: Script) {
   const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });
   onTestFinished(() => server.close());
   const where = { cwd: join(repo.root, "src"), env: server.env };
-  const run = (args: string[], onStart?: (child: ChildProcess) => void) =>
+  const runBundle = (args: string[], onStart?: (child: ChildProcess) => void) =>
     runCli([...FLAGS, ...args], { ...where, onStart });
-  return { server, run, runHere: (args: string[]) => runInProcess([...FLAGS, ...args], where) };
+  return { server, runBundle, run: (args: string[]) => runInProcess([...FLAGS, ...args], where) };
 }
 
 test("--fix leaves one approval list, and --apply makes the fix that it proposed", async () => {
   const repo = shopRepo();
   const output = tempFolder();
-  const { server, run, runHere } = await commandFor(repo, [
+  const { server, run, runBundle } = await commandFor(repo, [
     { ...TOTAL, plan: { action: "flag", reason: "It changes a price." } },
     CLUTTER,
   ]);
-  const fixed = await run(["--fix", "--output-dir", output]);
+  const fixed = await runBundle(["--fix", "--output-dir", output]);
   const read = (name: string) => readFileSync(join(output, name), "utf8");
   const { fixes, findings, head } = JSON.parse(read("review.json"));
   const [{ id }] = fixes.flagged;
@@ -61,10 +62,10 @@ test("--fix leaves one approval list, and --apply makes the fix that it proposed
   expect(read("review-round-1.md")).toContain(CLUTTER.title);
 
   const asked = server.requests.length;
-  await expect(runHere(["--apply", "00000000"])).rejects.toThrow("no finding 00000000");
+  await expect(run(["--apply", "00000000"])).rejects.toThrow("no finding 00000000");
   expect(server.requests).toHaveLength(asked);
 
-  expect((await runHere(["--apply", id])).code).toBe(0);
+  expect((await run(["--apply", id])).code).toBe(0);
   expect(server.requests[asked]).toMatchObject({
     step: `fix:plan:${id}`,
     question: expect.stringContaining(DOSSIER.proposal),
@@ -79,9 +80,9 @@ test.skipIf(process.platform === "win32").each(["SIGKILL", "SIGINT"] as const)(
     const before = fingerprint(repo);
     const pidFile = join(tempFolder(), "pid");
     const hang = `return 0;\n}\n(await import("node:fs")).writeFileSync("${pidFile}", String(process.pid));\nfor (;;) {`;
-    const { run } = await commandFor(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, hang)] }]);
+    const { server, runBundle } = await commandFor(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, hang)] }]);
     let child: ChildProcess | undefined;
-    const running = run(["--fix"], (started) => {
+    const running = runBundle(["--fix", "--test-command", NODE_SUITE], (started) => {
       child = started;
     });
     const pid = await vi.waitUntil(() => existsSync(pidFile) && Number(readFileSync(pidFile, "utf8")), 60_000);
@@ -91,7 +92,9 @@ test.skipIf(process.platform === "win32").each(["SIGKILL", "SIGINT"] as const)(
 
     if (signal === "SIGKILL") {
       expect(repo.read(SOURCE)).toContain("for (;;)");
-      expect((await run(["--model", "none"])).stderr).toMatch(/interrupted while fixing .*undone/);
+      expect((await runCliInProcess(["--model", "none"], { cwd: repo.root, env: server.env })).stderr).toMatch(
+        /interrupted while fixing .*undone/,
+      );
     }
     expect(fingerprint(repo)).toEqual(before);
   },
@@ -105,10 +108,10 @@ test("a fix that isn't staged doesn't pass what is, in this run or the next", as
     claim: { category: "design" },
     fix: [edit(SOURCE, CLUTTER.quote, "let result = name.trim();")],
   };
-  const { runHere } = await commandFor(repo, [bug]);
-  const fixed = await runHere(["--staged", "--fix", "--format", "json"]);
+  const { run } = await commandFor(repo, [bug]);
+  const fixed = await run(["--staged", "--fix", "--format", "json"]);
   expect(JSON.parse(fixed.stdout)).toMatchObject({ findings: [], reason: expect.stringMatching(/Stage the fixes/) });
-  expect([fixed.code, (await runHere(["--staged"])).code]).toEqual([1, 1]);
+  expect([fixed.code, (await run(["--staged"])).code]).toEqual([1, 1]);
 });
 
 test.each([{}, { action: "flag" }])(
@@ -118,7 +121,7 @@ test.each([{}, { action: "flag" }])(
     const server = await startMessagesServer({ script: scriptFor(repo, [{ ...TOTAL, plan }]) });
     onTestFinished(() => server.close());
     const args = ["--fix", "--lanes", "correctness", "--format", "json"];
-    const { stdout, stderr } = await runCli(args, { cwd: repo.root, env: server.env });
+    const { stdout, stderr } = await runInProcess(args, { cwd: repo.root, env: server.env });
     expect(stderr).toMatch(/^There is no `test-command`.*`node --test \{file\}`/);
     expect(JSON.parse(stdout).fixes).toMatchObject({
       exit: "refused",
@@ -131,8 +134,8 @@ test.each([{}, { action: "flag" }])(
 test("--fix after a review that found a P0 says so first, and pays only for what has changed", async () => {
   const repo = shopRepo();
   const grave = { ...HALF, claim: { priority: "P0" } };
-  const { server, run, runHere } = await commandFor(repo, [grave, CLUTTER]);
-  const [{ id }] = JSON.parse((await runHere(["--format", "json"])).stdout).findings;
+  const { server, run } = await commandFor(repo, [grave, CLUTTER]);
+  const [{ id }] = JSON.parse((await run(["--format", "json"])).stdout).findings;
   const paid = server.requests.length;
 
   const halted = await run(["--fix", "--format", "json"]);
@@ -140,18 +143,18 @@ test("--fix after a review that found a P0 says so first, and pays only for what
   expect([halted.code, JSON.parse(halted.stdout).fixes.exit, server.requests.length]).toEqual([1, "p0", paid]);
 
   repo.commit({ "src/more.js": "export const more = 1;\n" });
-  expect(JSON.parse((await runHere(["--fix", "--format", "json"])).stdout).fixes.exit).toBe("p0");
+  expect(JSON.parse((await run(["--fix", "--format", "json"])).stdout).fixes.exit).toBe("p0");
   expect(server.requestsFor("lane:simplify")).toEqual([]);
 
-  const approved = await run(["--fix", "--apply", id, "--format", "json"]);
+  const approved = await run(["--fix", "--apply", id, "--test-command", NODE_SUITE, "--format", "json"]);
   expect(approved.stderr).not.toContain("Nothing will be fixed");
   expect(JSON.parse(approved.stdout).fixes.applied).toMatchObject([{ id }, { kind: "structure" }]);
 });
 
 test("a P0 that the last review left in doubt is said first too, for no calls", async () => {
   const bugs = [{ ...HALF, claim: { priority: "P0" } }, CLUTTER];
-  const { server, run, runHere } = await commandFor(shopRepo(), bugs, unsureOf(HALF));
-  const { code } = await runHere([]);
+  const { server, run } = await commandFor(shopRepo(), bugs, unsureOf(HALF));
+  const { code } = await run([]);
   const paid = server.requests.length;
   const halted = await run(["--fix"]);
   expect(halted.stderr).toMatch(/^Nothing will be fixed.*P0 in doubt/);
@@ -165,10 +168,10 @@ test("a doubt that only an unstaged fix settles still holds up what is staged", 
   const clutter = { ...CLUTTER, fix: [edit(SOURCE, CLUTTER.quote, mended)] };
   const doubt = { title: "The result may be lost", path: SOURCE, quote: CLUTTER.quote };
   const gone = submit({ status: "rejected", reason: "Gone.", evidence: [{ path: SOURCE, line: 33, quote: mended }] });
-  const { runHere } = await commandFor(repo, [doubt, clutter], {
+  const { run } = await commandFor(repo, [doubt, clutter], {
     "verify:": (request: Recorded) => (repo.read(SOURCE).includes(mended) ? gone : unsureOf(doubt)["verify:"](request)),
   });
-  const { stdout } = await runHere(["--staged", "--fix", "--format", "json"]);
+  const { stdout } = await run(["--staged", "--fix", "--format", "json"]);
   expect(JSON.parse(stdout)).toMatchObject({
     verdict: "incomplete",
     reason: expect.stringMatching(/in doubt. Stage the fixes/),
@@ -178,8 +181,8 @@ test("a doubt that only an unstaged fix settles still holds up what is staged", 
 
 test("the P0 of a built-in check is said first too, for no calls", async () => {
   const repo = shopRepo({ "src/more.js": "<<<<<<< HEAD\na();\n=======\nb();\n>>>>>>> main\n" });
-  const { server, run, runHere } = await commandFor(repo, [CLUTTER]);
-  await runHere([]);
+  const { server, run } = await commandFor(repo, [CLUTTER]);
+  await run([]);
   const paid = server.requests.length;
   expect((await run(["--fix"])).stderr).toMatch(/^Nothing will be fixed.*P0 at src\/more.js/);
   expect(server.requests).toHaveLength(paid);

@@ -8,8 +8,9 @@ import { stepName } from "../../src/core/step.js";
 import { fixInAction, refusalOf } from "../../src/fix/in-action.js";
 import { REVIEWER, WRITE_ALL } from "../support/github/actors.js";
 import { startGitHubServer } from "../support/github/server.js";
-import { gitEnv, open, type TestRepo, tempFolder } from "../support/repo.js";
-import { type Setup, withEngine } from "./in-process.js";
+import { sinceMain } from "../support/pipeline.js";
+import { builtOnce, gitEnv, open, type TestRepo, tempFolder } from "../support/repo.js";
+import { fixerEnv, type Setup, withEngine } from "./in-process.js";
 import {
   type Bug,
   CLUTTER,
@@ -34,10 +35,13 @@ interface Options extends Setup {
 
 /** A pull request whose base has moved on, so that its test merge differs from its head. */
 async function openShop() {
-  const repo = shopRepo();
-  const mergeBase = repo.git("rev-parse", "main");
-  const baseTip = repo.switch("main").commit({ "later.txt": "Later\n" });
-  const github = await startGitHubServer(repo.switch("work"));
+  const repo = builtOnce(["shop on a moved base"], () => {
+    const shop = shopRepo().switch("main");
+    shop.commit({ "later.txt": "Later\n" });
+    return shop.switch("work");
+  });
+  const { base: mergeBase, policy: baseTip } = await sinceMain(repo);
+  const github = await startGitHubServer(repo);
   const stored = github.openPull("work");
   const tip = () => github.state.bare.git("for-each-ref", "--format=%(objectname)", "refs/heads/work");
   const fetched = new Set<TestRepo>();
@@ -63,7 +67,7 @@ async function openShop() {
     return withEngine(runner, bugs, { ...options, scope, settings }, async (request, engine, checkout) => {
       const remote = { url: github.state.url, token: github.token({ permissions }) };
       const workspace = openActionWorkspace(checkout, {
-        env: { ...gitEnv, ...options.env },
+        env: { ...fixerEnv, ...options.env },
         secrets: engine.secrets,
         remote,
       });

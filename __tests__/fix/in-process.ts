@@ -13,6 +13,7 @@ import { readChange } from "../../src/scope/change.js";
 import { freeze } from "../../src/scope/freeze.js";
 import type { Script } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
+import { sinceMain } from "../support/pipeline.js";
 import { remembering } from "../support/remember.js";
 import { gitEnv, type TestRepo } from "../support/repo.js";
 import { type Bug, NODE_SUITE, scriptFor } from "./shop.js";
@@ -21,6 +22,7 @@ export interface Setup {
   /** Laid over the answers that the bugs give. */
   script?: Script;
   settings?: Record<string, unknown>;
+  /** By default `main..HEAD`. */
   scope?: Scope;
   signal?: AbortSignal;
   request?: Partial<ReviewRequest>;
@@ -28,14 +30,14 @@ export interface Setup {
   timed?: boolean;
 }
 
-/** The cheapest scope to freeze. A test of uncommitted work asks for another. */
-const COMMITS: Scope = { kind: "range", base: "main" };
+/** With the date fixed, the same fix is the same commit in every test, and git's answers about it are remembered. */
+export const fixerEnv = { ...gitEnv, GIT_AUTHOR_DATE: "1700005000 +0000", GIT_COMMITTER_DATE: "1700005000 +0000" };
 
 /** Runs `work` on the real engine, with real git and a loopback model that knows these bugs. */
 export async function withEngine<T>(
   repo: TestRepo,
   bugs: Bug[] | (() => Bug[]),
-  { script, scope = COMMITS, signal = new AbortController().signal, ...setup }: Setup,
+  { script, scope, signal = new AbortController().signal, ...setup }: Setup,
   work: (request: ReviewRequest, engine: Engine, checkout: Checkout) => Promise<T>,
 ) {
   const server = await startMessagesServer({ script: { ...scriptFor(repo, bugs), ...script } });
@@ -45,7 +47,8 @@ export async function withEngine<T>(
     const access = { "anthropic-api-key": server.key, "base-url": server.url };
     const fixing = { fix: "patch", "test-command": NODE_SUITE, lanes: ["correctness"] };
     const settings = settingsSchema.parse({ ...access, ...fixing, ...setup.settings });
-    const change = await readChange(checkout.repo, await freeze(checkout, scope), settings);
+    const frozen = await (scope ? freeze(checkout, scope) : sinceMain(repo));
+    const change = await readChange(checkout.repo, frozen, settings);
     const means = { env: {}, repo: checkout.repo, secrets: createSecrets(), signal, progress: () => {} };
     const result = await work({ change, settings, ...setup.request }, await createEngine(settings, means), checkout);
     if (server.refusals.length > 0) throw new Error(server.refusals.join("\n"));
@@ -63,7 +66,7 @@ export function fix(
 ) {
   const { wrap = (workspace) => workspace, approvals, pushedRounds } = setup;
   return withEngine(repo, bugs, setup, async (request, engine, checkout) => {
-    const workspace = wrap(openWorkspace(checkout, { env: gitEnv, secrets: engine.secrets }));
+    const workspace = wrap(openWorkspace(checkout, { env: fixerEnv, secrets: engine.secrets }));
     const result = await reviewAndFix(request, engine, { workspace, approvals, pushedRounds });
     const { "fixes.md": log, "fixes.patch": patch = "" } = result.files;
     return { ...result, log: String(log), patch: Buffer.from(patch), notes: result.last.review.notes.join("\n") };

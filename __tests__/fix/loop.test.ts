@@ -8,6 +8,7 @@ import {
   DOSSIER,
   edit,
   fingerprint,
+  GREP_SUITE,
   HALF,
   QUICK,
   SHOP,
@@ -27,7 +28,7 @@ test("makes one commit a finding, and leaves other priorities alone", async () =
   const repo = shopRepo();
   const bugs = [TOTAL, tidy(TAX), tidy(HALF, { claim: { category: "quality", priority: "P2" } })];
   const { fixes } = await fix(repo, bugs, {
-    settings: { "fix-priorities": ["P1", "P3"] },
+    settings: { "test-command": GREP_SUITE, "fix-priorities": ["P1", "P3"] },
   });
   expect(repo.git("log", "--format=%s", "-3").split("\n")).toEqual([
     "tidy: tax is wrong",
@@ -107,7 +108,7 @@ test("running out of money in the middle of a fix undoes it and leaves the findi
   const costly = { ...submit({ status: "verified", reason: "It fails." }), usage: { input_tokens: 900_000 } };
   const { fixes, steps } = await fix(repo, [TOTAL], {
     script: { "fix:confirm:": costly },
-    settings: { "max-cost": 3 },
+    settings: { "test-command": GREP_SUITE, "max-cost": 3 },
   });
   expect(fixes).toMatchObject({ exit: "budget", flagged: [], remaining: [{ title: TOTAL.title }] });
   expect([steps, fingerprint(repo)]).toEqual([["plan", "test", "confirm"], before]);

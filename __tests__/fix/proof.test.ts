@@ -9,6 +9,7 @@ import {
   CLUTTER,
   edit,
   fingerprint,
+  GREP_SUITE,
   NODE_TEST,
   QUICK,
   SOURCE,
@@ -19,6 +20,7 @@ import {
 } from "./shop.js";
 
 const BY_FILE = { "test-command": NODE_TEST };
+const BY_GREP = { "test-command": GREP_SUITE };
 
 /** Runs the loop on one bug that must end up flagged, with the repository exactly as it was. */
 async function flagged(bug: Bug, setup: Parameters<typeof fix>[2] = {}, repo = shopRepo()) {
@@ -111,7 +113,10 @@ test("a fix that fails lint-command is undone", async () => {
 });
 
 test("a fix that edits the locked test is refused, and told so once", async () => {
-  const { reason, server } = await flagged({ ...TOTAL, fix: [edit(`./${TESTS}`, "4), 12", "4), 7")] });
+  const { reason, server } = await flagged(
+    { ...TOTAL, fix: [edit(`./${TESTS}`, "4), 12", "4), 7")] },
+    { settings: BY_GREP },
+  );
   expect(reason).toMatch(/locked/);
   expect(server.requestsFor("fix:edit").map(({ results }) => results[0]?.text)).toEqual([
     undefined,
@@ -129,11 +134,15 @@ test("a fix that rewrites the locked test as it runs proves nothing", async () =
 test("an oversized fix is flagged, and approval lifts the limit but not the tests", async () => {
   const padded = (body: string) => [edit(SOURCE, TOTAL.quote, `${"// Why.\n  ".repeat(49)}${body}`)];
   const repo = shopRepo();
-  const { reason, id, finding, dossier } = await flagged({ ...TOTAL, fix: padded("return price * count;") }, {}, repo);
+  const { reason, id, finding, dossier } = await flagged(
+    { ...TOTAL, fix: padded("return price * count;") },
+    { settings: BY_GREP },
+    repo,
+  );
   expect(reason).toMatch(/51 lines, and the limit is 50/);
   expect(dossier.toApply).toContain(`review-loop --apply ${id}`);
 
-  const setup = { settings: { fix: "off" }, approvals: [{ id, finding }] };
+  const setup = { settings: { ...BY_GREP, fix: "off" }, approvals: [{ id, finding }] };
   const red = await flagged({ ...TOTAL, fix: padded("return 4;") }, setup, repo);
   expect([red.reason, red.fixes.exit]).toEqual([expect.stringMatching(/still failed/), "no-progress"]);
   const { fixes } = await fix(repo, [{ ...TOTAL, fix: padded("return price * count;") }, CLUTTER], setup);

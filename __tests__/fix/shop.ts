@@ -11,6 +11,9 @@ export const NODE_SUITE = `node ${TESTS}`;
 /** For tests that aren't about the proof: a suite that passes, and starts no program. */
 export const QUICK = { "test-command": "exit 0" };
 
+/** For tests that need `TOTAL` red and then green, but no runner: it fails with that test and without that fix. */
+export const GREP_SUITE = 'git grep -qF "price * count" || (git grep "total is right" && exit 1 || exit 0)';
+
 export interface Edit {
   path: string;
   find: string;

@@ -7,6 +7,7 @@ import {
   CLUTTER,
   edit,
   fingerprint,
+  GREP_SUITE,
   indexOf,
   QUICK,
   SHOP,
@@ -18,6 +19,7 @@ import {
   TOTAL,
 } from "./shop.js";
 
+const BY_GREP = { "test-command": GREP_SUITE };
 const crlf = (text: string) => text.replaceAll("\n", "\r\n");
 
 test("in a dirty tree, fixes stay uncommitted beside the work and the index is untouched", async () => {
@@ -56,7 +58,7 @@ test("a CRLF file keeps its endings and its mode, through a failed fix and a goo
   const repo = shopRepo({ [SOURCE]: crlf(SHOP), [TESTS]: crlf(SUITE) });
   repo.makeExecutable(SOURCE).commitStaged();
   const before = fingerprint(repo);
-  await fix(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, "// No.\n  return 0;")] }]);
+  await fix(repo, [{ ...TOTAL, fix: [edit(SOURCE, TOTAL.quote, "// No.\n  return 0;")] }], { settings: BY_GREP });
   expect(fingerprint(repo)).toEqual(before);
 
   const { patch } = await fix(repo, [CLUTTER], { settings: QUICK });
@@ -72,7 +74,7 @@ test("what a person types into a file during its fix stays, and the earlier vers
     repo.write({ [TESTS]: `${repo.read(TESTS)}// Mine.\n` });
     return submit({ edits: TOTAL.fix });
   };
-  const { fixes, notes } = await fix(repo, [TOTAL, CLUTTER], { script: { "fix:edit:": typing } });
+  const { fixes, notes } = await fix(repo, [TOTAL, CLUTTER], { settings: BY_GREP, script: { "fix:edit:": typing } });
   expect(fixes).toMatchObject({ exit: "incomplete", applied: [] });
   expect([repo.read(SOURCE), repo.read(TESTS)]).toEqual([SHOP, expect.stringContaining("// Mine.")]);
   expect(readFileSync(/before the fix is (.*)\.$/m.exec(notes)?.[1] ?? "", "utf8")).toBe(SUITE);
@@ -86,7 +88,11 @@ test("an interruption in the middle of a fix undoes it", async () => {
     controller.abort(new Error("The run was cancelled."));
     return submit({ edits: TOTAL.fix });
   };
-  const { fixes } = await fix(repo, [TOTAL], { signal: controller.signal, script: { "fix:edit:": interrupt } });
+  const { fixes } = await fix(repo, [TOTAL], {
+    settings: BY_GREP,
+    signal: controller.signal,
+    script: { "fix:edit:": interrupt },
+  });
   expect(fixes).toMatchObject({ exit: "incomplete", flagged: [], remaining: { length: 1 } });
   expect(fingerprint(repo)).toEqual(before);
 });

@@ -2,7 +2,21 @@ import { expect, test } from "vitest";
 import type { Workspace } from "../../src/core/workspace.js";
 import { submit } from "../support/messages-script.js";
 import { fix } from "./in-process.js";
-import { CHANGE, CLUTTER, edit, fingerprint, NODE_TEST, SHOP, SOURCE, SUITE, shopRepo, TESTS, TOTAL } from "./shop.js";
+import {
+  CHANGE,
+  CLUTTER,
+  edit,
+  fingerprint,
+  GREP_SUITE,
+  NODE_TEST,
+  QUICK,
+  SHOP,
+  SOURCE,
+  SUITE,
+  shopRepo,
+  TESTS,
+  TOTAL,
+} from "./shop.js";
 
 const totalOf = (body: string) => submit({ edits: [edit(SOURCE, TOTAL.quote, body)] });
 
@@ -85,7 +99,7 @@ test("a fix of structure is tried again for the linter, with nothing left of a f
   const careless = [edit("src/other.js", "1", "1 + 0"), ...(CLUTTER.fix ?? [])];
   const { fixes, server } = await fix(repo, [CLUTTER], {
     script: { "fix:edit:": [submit({ edits: careless }), submit({ edits: CLUTTER.fix })] },
-    settings: { "lint-command": 'git grep "1 + 0" && exit 1 || exit 0' },
+    settings: { ...QUICK, "lint-command": 'git grep "1 + 0" && exit 1 || exit 0' },
   });
   expect(server.requestsFor("fix:edit")[1].question).toMatch(/`lint-command` failed[\s\S]*src\/other.js:export/);
   expect(fixes.applied).toMatchObject([{ kind: "structure", tries: 2 }]);
@@ -102,7 +116,11 @@ test("a file that someone edits between two tries stops the loop, and keeps thei
       return workspace.restore();
     },
   });
-  const { fixes, steps } = await fix(repo, [TOTAL], { wrap, script: { "fix:edit:": totalOf("return 4;") } });
+  const { fixes, steps } = await fix(repo, [TOTAL], {
+    wrap,
+    settings: { "test-command": GREP_SUITE },
+    script: { "fix:edit:": totalOf("return 4;") },
+  });
   expect([fixes.exit, steps.at(-2), repo.read(SOURCE)]).toEqual(["incomplete", "confirm", theirs]);
 });
 

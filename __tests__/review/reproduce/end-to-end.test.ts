@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { readComment } from "../../../src/render/read-comment.js";
 import { clonedWorld, world } from "../../action/world.js";
 import { runInProcess } from "../../cli/in-process.js";
-import { type Bug, edit, fingerprint, SHOP, SOURCE, scriptFor, shopRepo, TOTAL } from "../../fix/shop.js";
+import { type Bug, edit, fingerprint, SHOP, SOURCE, scriptFor, shopRepo, TESTS, TOTAL } from "../../fix/shop.js";
 import { withBubblewrap } from "../../support/bubblewrap.js";
 import { runAction, runCli } from "../../support/bundle.js";
 import { type Script, submit, verdict } from "../../support/messages-script.js";
@@ -81,7 +81,7 @@ withBubblewrap("a fix is proved in the sandbox when that is asked for", async ()
   const repo = shopRepo();
   const mark = join(tempFolder(), "ran");
   const { env } = await model(scriptFor(repo, [TOTAL]));
-  const command = `touch ${mark} litter; node --test {file}`;
+  const command = `touch ${mark} litter; node ${TESTS}`;
   await runInProcess(["--fix", "--sandbox", "bubblewrap", ...FLAGS, command], { cwd: repo.root, env });
   expect(repo.git("log", "-1", "--format=%s")).toBe("fix: total is wrong");
   expect([mark, join(repo.root, "litter")].filter(existsSync)).toEqual([]);

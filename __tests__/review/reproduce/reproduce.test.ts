@@ -12,6 +12,7 @@ import { withEngine } from "../../fix/in-process.js";
 import { addTest, type Bug, edit, SHOP, SOURCE, SUITE, TESTS, TOTAL, unsureOf } from "../../fix/shop.js";
 import { findings, httpError, type Script, submit, verdict } from "../../support/messages-script.js";
 import { changed } from "../../support/pipeline.js";
+import { remember } from "../../support/remember.js";
 import { gitEnv, type TestRepo, tempFolder } from "../../support/repo.js";
 import { brokenTill, confirm, FAILS, newTill, PACKAGE, PASSES, PROOF, PROVING, proof, RIGHT } from "./till.js";
 
@@ -31,7 +32,9 @@ async function run(repo: TestRepo, { script, settings, bugs = [TOTAL], earlier, 
   const result = await withEngine(repo, bugs, setup, (request, engine, checkout) => {
     const real = sandbox ?? sandboxFor(request.settings, checkout, { env: gitEnv, secrets: engine.secrets });
     const counted: Sandbox["run"] = async (command, content, options) => {
-      const ran = await real.run(command, content, options);
+      const start = () => real.run(command, content, options);
+      // Many tests begin with the same runs. A second try within one review is a run of its own.
+      const ran = await (sandbox ? start() : remember(["sandbox", runs.length, command, content, options.file], start));
       runs.push(`${content.commit === request.change.head ? "head" : "base"} ${ran.end}`);
       return ran;
     };
