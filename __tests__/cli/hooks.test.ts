@@ -7,15 +7,15 @@ import { bundleDir, runCli } from "../support/bundle.js";
 import { type Script, verdict } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, gitEnv, type TestRepo } from "../support/repo.js";
-import { runInProcess } from "./in-process.js";
-import { CONFLICTED, injectionFound, sampleRepo } from "./sample.js";
+import { runCliInProcess, runInProcess } from "./in-process.js";
+import { BRIEFLY, CONFLICTED, injectionFound, sampleRepo } from "./sample.js";
 
 async function withModel(repo: TestRepo) {
   const model = await startMessagesServer();
   onTestFinished(model.close);
   return async (args: string[], script: Script = {}) => {
     model.reset(script);
-    const run = await runInProcess(args, { cwd: repo.root, env: model.env });
+    const run = await runInProcess([...BRIEFLY, ...args], { cwd: repo.root, env: model.env });
     return { ...run, steps: model.requests.map(({ step }) => step) };
   };
 }
@@ -61,7 +61,9 @@ describe("dismiss", () => {
     const repo = sampleRepo();
     const run = await withModel(repo);
     const id = idIn(await run(["--format", "json"], injectionFound));
-    const dismissed = await runCli(["dismiss", id, "only", "--admin", "sets it"], { cwd: join(repo.root, "src") });
+    const dismissed = await runInProcess(["dismiss", id, "only", "--admin", "sets it"], {
+      cwd: join(repo.root, "src"),
+    });
     expect(dismissed).toMatchObject({
       code: 0,
       stdout: expect.stringContaining("reaches SQL unescaped (src/find.js:2)"),
@@ -77,17 +79,13 @@ describe("dismiss", () => {
     expect(await run([], { "verify:": verdict("verified") })).toMatchObject({ code: 1 });
   });
 
-  it("names the cause when it can't", async () => {
-    const { root: cwd } = sampleRepo();
-    const refusals = await Promise.all(
-      [[], ["0123abcd"], ["0123abcd", "why"]].map((args) => runCli(["dismiss", ...args], { cwd })),
-    );
-    expect(refusals).toMatchObject(
-      ["dismiss ID REASON", "Say why", "No local review here"].map((text) => ({
-        code: 2,
-        stderr: expect.stringContaining(text),
-      })),
-    );
+  it.each([
+    [[], "dismiss ID REASON"],
+    [["0123abcd"], "Say why"],
+    [["0123abcd", "why"], "No local review here"],
+  ])("names the cause when it can't: %j", async (args, cause) => {
+    const refusal = await runCliInProcess(["dismiss", ...args], { cwd: sampleRepo().root });
+    expect(refusal).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   });
 });
 

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { bundleDir } from "../support/bundle.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, gitEnv, tempFolder } from "../support/repo.js";
-import { sampleRepo } from "./sample.js";
+import { BRIEFLY, sampleRepo } from "./sample.js";
 
 // What a fresh clone holds for these commands: the committed bundle, and no node_modules.
 const clone = createRepo();
@@ -44,7 +44,7 @@ it.each([
   const server = await startMessagesServer();
   onTestFinished(() => server.close());
   const command = join(folder, "node_modules", ".bin", "review-loop");
-  const { stdout } = await shell(`"${command}" --format json`, sampleRepo().root, server.env);
+  const { stdout } = await shell(`"${command}" ${BRIEFLY.join(" ")} --format json`, sampleRepo().root, server.env);
   expect(JSON.parse(stdout)).toMatchObject({ verdict: "pass", files: [{ path: "src/find.js", status: "reviewed" }] });
 });
 

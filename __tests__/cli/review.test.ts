@@ -9,7 +9,7 @@ import { verifyAll } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, tempFolder } from "../support/repo.js";
 import { runInProcess } from "./in-process.js";
-import { CONFLICTED, injectionFound, sampleRepo } from "./sample.js";
+import { BRIEFLY, CONFLICTED, injectionFound, sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
 const { env } = server;
@@ -31,7 +31,7 @@ describe("a review", () => {
   it("is not paid for again after runs in which no model answered", async () => {
     const { root: cwd } = sampleRepo();
     server.reset(injectionFound);
-    const run = (...args: string[]) => runInProcess(["--lanes", "security", ...args], { cwd, env });
+    const run = (...args: string[]) => runInProcess([...BRIEFLY, ...args], { cwd, env });
     await run();
     for (const model of ["none", "mistyped"]) await run("--model", model);
     server.reset(injectionFound);
@@ -43,10 +43,10 @@ describe("a review", () => {
     const repo = sampleRepo();
     const folder = join(repo.root, ".git/review-loop/output");
     const file = (name: string) => readFileSync(join(folder, name), "utf8");
-    const run = (...args: string[]) => runInProcess(["--lanes", "security", ...args], { cwd: repo.root, env });
+    const run = (...args: string[]) => runInProcess([...BRIEFLY, ...args], { cwd: repo.root, env });
     server.reset(injectionFound);
 
-    const first = await runCli(["--lanes", "security"], { cwd: repo.root, env });
+    const first = await runCli(BRIEFLY, { cwd: repo.root, env });
     expect(server.refusals).toEqual([]);
     expect(first.code).toBe(1);
     expect(first.stdout).toContain("The name reaches SQL unescaped");
@@ -76,7 +76,8 @@ describe("a review", () => {
 
   it("reads only what is new, which its own reports in the work tree are not", async () => {
     const repo = sampleRepo();
-    const run = () => runInProcess(["--format", "json", "--output-dir", "reports"], { cwd: repo.root, env });
+    const run = () =>
+      runInProcess([...BRIEFLY, "--format", "json", "--output-dir", "reports"], { cwd: repo.root, env });
     expect((await run()).code).toBe(0);
     repo.write({ "lib/other.js": "export const other = 1;\n" });
     expect(JSON.parse((await run()).stdout).files).toMatchObject([

@@ -20,6 +20,9 @@ export function sampleRepo(base?: Files): TestRepo {
   return copy;
 }
 
+/** The fewest steps that find the sample's injection. */
+export const BRIEFLY = ["--lanes", "security", "--depth", "quick"];
+
 /** The security lane finds the sample's injection, and the verifier agrees. */
 export const injectionFound: Script = {
   ...verifyAll,

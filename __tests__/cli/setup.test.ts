@@ -8,7 +8,7 @@ import { startFoundry } from "../support/messages-foundry.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { startOpenAi } from "../support/openai-server.js";
 import { createRepo, tempFolder } from "../support/repo.js";
-import { runInProcess } from "./in-process.js";
+import { runCliInProcess, runInProcess } from "./in-process.js";
 import { sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
@@ -44,7 +44,10 @@ describe("init", () => {
 
   it("writes nothing into a git folder", async () => {
     const cwd = join(createRepo().root, ".git");
-    expect(await runCli(["init"], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining("no work tree") });
+    expect(await runCliInProcess(["init"], { cwd })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no work tree"),
+    });
     expect(existsSync(join(cwd, ".github"))).toBe(false);
   });
 
@@ -125,7 +128,7 @@ describe("doctor", () => {
   });
 
   it("goes on to the key when there is no repository", async () => {
-    const run = await runCli(["doctor"], { cwd: tempFolder() });
+    const run = await runCliInProcess(["doctor"], { cwd: tempFolder() });
     expect(run.code).toBe(2);
     expect(run.stdout).toMatch(/✗ git .*✗ key .*ANTHROPIC_API_KEY/s);
   });

@@ -6,7 +6,7 @@ import { runCli } from "../support/bundle.js";
 import { verdict } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { runInProcess } from "./in-process.js";
-import { injectionFound, sampleRepo } from "./sample.js";
+import { BRIEFLY, injectionFound, sampleRepo } from "./sample.js";
 
 const server = await startMessagesServer();
 const { env } = server;
@@ -18,7 +18,6 @@ const written = (cwd: string) => JSON.parse(readFileSync(join(cwd, OUTPUT), "utf
 // Windows ends a process outright instead of delivering a signal to it.
 it.skipIf(process.platform === "win32")("writes what it knows at a signal, and the next run resumes", async () => {
   const cwd = sampleRepo().root;
-  const args = ["--lanes", "security"];
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     let command: ChildProcess | undefined;
     server.reset({
@@ -29,7 +28,7 @@ it.skipIf(process.platform === "win32")("writes what it knows at a signal, and t
       },
     });
     rmSync(join(cwd, OUTPUT), { force: true });
-    const stopped = await runCli(args, { cwd, env, onStart: (child) => (command = child) });
+    const stopped = await runCli(BRIEFLY, { cwd, env, onStart: (child) => (command = child) });
     expect(stopped).toMatchObject({ code: 3, stdout: expect.stringContaining(`(${signal})`) });
     expect(written(cwd)).toMatchObject({ verdict: "incomplete", findings: [{ status: "unconfirmed" }] });
   }
@@ -37,7 +36,7 @@ it.skipIf(process.platform === "win32")("writes what it knows at a signal, and t
 
   const { evidence } = written(cwd).findings[0];
   server.reset({ "verify:": verdict("verified", { priority: "P0", evidence }) });
-  expect((await runInProcess(args, { cwd, env })).code).toBe(1);
+  expect((await runInProcess(BRIEFLY, { cwd, env })).code).toBe(1);
   expect(server.requestsFor("lane:")).toEqual([]);
 });
 
@@ -60,6 +59,6 @@ it("keeps its files and exit code when both pipes are closed", async () => {
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
-  expect((await runCli([], { cwd, env, onStart })).code).toBe(0);
+  expect((await runCli(BRIEFLY, { cwd, env, onStart })).code).toBe(0);
   expect(written(cwd).verdict).toBe("pass");
 });

@@ -6,7 +6,7 @@ import { createCaseRunner } from "../../src/cli/eval/case-runner.js";
 import { openStore } from "../../src/cli/eval/files.js";
 import { readCases } from "../../src/eval/cases.js";
 import { score } from "../../src/eval/score.js";
-import { httpError, submit } from "../support/messages-script.js";
+import { findings, httpError, submit } from "../support/messages-script.js";
 import { type MessagesServer, startMessagesServer } from "../support/messages-server.js";
 import { filler } from "../support/pipeline.js";
 import { createRepo, tempFolder } from "../support/repo.js";
@@ -19,7 +19,10 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-const asked = () => ({ reviews: server.requestsFor("brief").length, matches: server.requestsFor("eval:").length });
+const asked = () => ({
+  reviews: server.requestsFor("lane:security").length,
+  matches: server.requestsFor("eval:").length,
+});
 
 function sameFolder() {
   const folder = tempFolder();
@@ -28,7 +31,7 @@ function sameFolder() {
     return evaluated(cases, {
       clones: repo.root,
       env: server.env,
-      settings: ["--output-dir", folder, "--lanes", "security", "--depth", "standard", ...settings],
+      settings: ["--output-dir", folder, "--lanes", "security", "--depth", "quick", ...settings],
       ...options,
     });
   };
@@ -38,12 +41,12 @@ function sameFolder() {
 test("an interrupted run reports what it has, and the next does only the rest", async () => {
   const { run, folder } = sameFolder();
   const stop = new AbortController();
-  const brief = ({ text }: { text: string }) => {
+  const adversary = ({ text }: { text: string }) => {
     if (text.includes("=== util.js")) stop.abort(new Error("Cancelled."));
-    return submit({ intent: "Change it." });
+    return findings();
   };
   const cases = [faulty, clean, { ...clean, id: "last", title: "Another" }];
-  const first = await run(cases, { signal: stop.signal, script: { brief } });
+  const first = await run(cases, { signal: stop.signal, script: { adversary } });
   expect(first.code).toBe(3);
   expect(first.report.cases).toMatchObject([{ status: "scored" }, { status: "incomplete" }, { status: "not-run" }]);
 
@@ -89,7 +92,7 @@ test("a change of max-cost redoes only a review whose depth it moves, which the 
 });
 
 test("nothing is resumed across a change of its prompts", async () => {
-  const { session } = sessionFor(["--lanes", "security"], server.env);
+  const { session } = sessionFor(["--lanes", "security", "--depth", "quick"], server.env);
   const bench = createCaseRunner({ clones: repo.root, fixtures: "." }, session);
   const means = { maxCost: 10, version: "1", store: openStore(tempFolder(), false, session.secrets) };
   const withPrompt = async (name: string) => {
@@ -108,7 +111,7 @@ test("max-cost covers all the cases together, and a second run goes on from ther
   const script = { brief: { ...submit({ intent: "Change it." }), usage: { output_tokens: 25_000 } } };
   const prices = ["--prices", "claude-opus-5-5: { input: 0, output: 40 }"];
   const cases = ["a", "b", "c", "d"].map((id) => ({ ...clean, id, title: id }));
-  const options = { script, settings: [...prices, "--max-cost", "2.5"] };
+  const options = { script, settings: [...prices, "--depth", "standard", "--max-cost", "2.5"] };
   const { code, report } = await run(cases, options);
   expect(code).toBe(3);
   expect(report.cost.thisRunUsd).toBeLessThanOrEqual(2.5);

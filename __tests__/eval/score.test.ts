@@ -12,8 +12,8 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-const run = (cases: object[], options: Parameters<typeof evaluated>[1] = {}) =>
-  evaluated(cases, { clones: repo.root, env: server.env, ...options });
+const run = (cases: object[], { settings = [], ...options }: Parameters<typeof evaluated>[1] = {}) =>
+  evaluated(cases, { clones: repo.root, env: server.env, settings: ["--depth", "quick", ...settings], ...options });
 
 test("reports recall by severity, findings, false blocks, cost and time", async () => {
   const far = { ...DEFECT, line_start: 3, severity: "nit", description: "A step is repeated." };
@@ -137,7 +137,7 @@ test("no tool, guideline or setting sees a commit after the head, even when the 
   );
   server.reset({ "lane:security": [{ calls }, findings()] });
   const labelled = { ...faulty, base: "main", head, title: "Own title", fix_link: "FUTURE" };
-  expect((await run([labelled], { clones: own.root })).code).toBe(0);
+  expect((await run([labelled], { clones: own.root, settings: ["--depth", "auto"] })).code).toBe(0);
   const seen = server.requests.map(({ text }) => text).join("\n");
   for (const text of ["EARLY", "Own title", "31|"]) expect(seen).toContain(text);
   expect(seen).not.toContain("FUTURE");

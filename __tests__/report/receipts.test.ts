@@ -4,6 +4,7 @@ import { parseSince } from "../../src/cli/report.js";
 import { reportPage } from "../../src/report/receipts/page.js";
 import { reportReceipts } from "../../src/report/receipts/report.js";
 import { clonedWorld, P0, raising, SAFE } from "../action/world.js";
+import { runCliInProcess } from "../cli/in-process.js";
 import { RELEASES } from "../release/releases.js";
 import { runCli } from "../support/bundle.js";
 import { connect, failNext } from "../support/github/connect.js";
@@ -240,7 +241,7 @@ test("the command takes its repository and settings from the checkout, and write
   expect(toHtml(stdout)).toContain(`<a href="${server.state.url}/pull/1">`);
   expect(stdout.replaceAll(server.url, "").replace(/ to [\d-]+/, "")).toMatchSnapshot();
 
-  const lost = await runCli(["report"], { cwd: folder, env });
+  const lost = await runCliInProcess(["report"], { cwd: folder, env });
   expect([lost.code, lost.stderr]).toEqual([2, expect.stringContaining("--repo OWNER/NAME")]);
 });
 
