@@ -35,15 +35,15 @@ export async function openLocal(
   if (keyless) notes.push(`No model was asked, as --key-optional allows. ${model.reason}`);
   const settings = keyless ? { ...request.settings, model: "none" } : request.settings;
   context.limit(settings.timeout);
-  const [change, work, engine] = await Promise.all([
+  const [change, branch, engine] = await Promise.all([
     withoutReports(request.change, settings["output-dir"], checkout),
-    workOf(scope, request.change, checkout),
+    checkout.branch(),
     createEngine(settings, { ...context, repo: checkout.repo, root: checkout.root }),
   ]);
-  const file = receiptFile(checkout.gitDir, work, settings.name);
+  const file = receiptFile(checkout.gitDir, workOf(scope, change, branch), settings.name);
   const earlier = await loadReceipt(file, context.warn);
   const onBranch = scope.kind !== "paths" && (scope.kind !== "range" || (scope.head ?? "HEAD") === "HEAD");
-  const narrative = { branch: onBranch ? await checkout.branch() : undefined };
+  const narrative = { branch: onBranch ? branch : undefined };
   return {
     request: await withShared({ ...request, settings, change, earlier, narrative }, engine, checkout.gitDir),
     engine,

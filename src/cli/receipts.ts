@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { writeAtomically } from "../adapters/write-files.js";
 import { totalUsage } from "../core/caller.js";
 import type { Change } from "../core/change.js";
-import type { Checkout } from "../core/checkout.js";
 import type { Engine } from "../core/engine.js";
 import { fileFault, messageOf, UserError } from "../core/errors.js";
 import type { Receipt } from "../core/receipt.js";
@@ -16,8 +15,8 @@ import type { LocalScope } from "./invocation.js";
 const KEPT = 200;
 
 /** What makes two runs reviews of the same piece of work, so that the second starts from the first one's receipt. */
-export async function workOf(scope: LocalScope, change: Change, checkout: Checkout): Promise<unknown[]> {
-  const head = scope.kind === "range" && isName(scope.head) ? scope.head : await checkout.branch();
+export function workOf(scope: LocalScope, change: Change, branch: string | undefined): unknown[] {
+  const head = scope.kind === "range" && isName(scope.head) ? scope.head : branch;
   if (scope.kind === "paths") return [scope.kind, head, change.paths?.toSorted()];
   // `HEAD~1` and the index's parent move on with each commit, and what lies beyond them is other work.
   const moves = scope.kind === "staged" || (scope.base !== undefined && !isName(scope.base));
