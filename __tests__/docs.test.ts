@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
+import { remember } from "../src/lib/maps.js";
 import { textOf, toHtml } from "./support/markdown.js";
 import { filesIn, PROJECT, read, sourceTexts } from "./support/project.js";
 
-const rendered = new Map<string, string>();
+const [rendered, anchors] = [new Map<string, string>(), new Map<string, string[]>()];
 
 function htmlOf(page: string): string {
   const { href } = new URL(page, PROJECT);
-  const html = rendered.get(href) ?? toHtml(read(href));
-  rendered.set(href, html);
-  return html;
+  return remember(rendered, href, () => toHtml(read(href)));
 }
 
 /** As GitHub names them: a repeated heading gets a number. */
@@ -30,7 +29,7 @@ function resolves(link: string, page: string): boolean {
   const target = new URL(link, new URL(page, PROJECT));
   if (target.protocol !== "file:") return true;
   const [file = "", anchor] = target.href.split("#");
-  return existsSync(target) && (!anchor || anchorsIn(file).includes(decodeURI(anchor)));
+  return existsSync(target) && (!anchor || remember(anchors, file, () => anchorsIn(file)).includes(decodeURI(anchor)));
 }
 
 it.each(["README.md", "CONTRIBUTING.md", ...filesIn("docs", ".md")])("every relative link in %s resolves", (page) => {

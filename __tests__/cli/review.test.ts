@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, it } from "vitest";
 import { readInvocation } from "../../src/cli/invocation.js";
+import { openTerminal } from "../../src/cli/terminal.js";
 import { UserError } from "../../src/core/errors.js";
 import { SETTING_NAMES } from "../../src/core/settings.js";
 import { runCli } from "../support/bundle.js";
@@ -98,7 +99,7 @@ describe("a review", () => {
     expect(strict.code).toBe(3);
     expect(strict.stdout).toContain("ANTHROPIC_API_KEY");
     expect(strict.stdout).toContain(ESCAPE);
-    const lenient = await runCli(["--on-incomplete", "pass"], { cwd, env: { FORCE_COLOR: "1", NO_COLOR: "1" } });
+    const lenient = await runInProcess(["--on-incomplete", "pass"], { cwd });
     expect(lenient.code).toBe(0);
     expect(lenient.stdout).toContain("Incomplete: ");
     expect(lenient.stdout + lenient.stderr).not.toContain(ESCAPE);
@@ -167,6 +168,11 @@ describe("a user's mistake", () => {
     expect(run.stderr).not.toMatch(/^\s+at /m);
     expect(server.requests).toEqual([]);
   });
+});
+
+it("lets NO_COLOR beat FORCE_COLOR", () => {
+  const { out, err } = openTerminal({ FORCE_COLOR: "1", NO_COLOR: "1" });
+  expect([out.colour, err.colour]).toEqual([false, false]);
 });
 
 it("prints its help and version outside any repository", async () => {
