@@ -15,6 +15,7 @@ import { createSources } from "../../src/agent/sources.js";
 import { roleOfPath } from "../../src/code/roles.js";
 import { openCodebase } from "../../src/context/codebase.js";
 import { findRelatedCode, searchAround, showRelatedCode } from "../../src/context/related-code.js";
+import { readPartCode } from "../../src/context/surroundings.js";
 import { splitChange } from "../../src/review/parts/split.js";
 import { readChange } from "../../src/scope/change.js";
 
@@ -49,7 +50,9 @@ async function time() {
   const parts = splitChange(files, new Map());
   const started = performance.now();
   let bytes = 0;
-  for (const { files } of parts) bytes += Buffer.byteLength((await findRelatedCode({ change, files }, context)).text);
+  for (const { files } of parts) {
+    bytes += Buffer.byteLength((await findRelatedCode(await readPartCode(change, files, context), prompts)).text);
+  }
   const [ms, peakMB] = [performance.now() - started, process.resourceUsage().maxRSS / 1024].map(Math.round);
   console.log({ parts: parts.length, bytes, ms, peakMB });
 }
@@ -78,14 +81,14 @@ function overlook(commit: string, modified: string[]) {
 /** What is shown of the overlooked code with everything, and with each kind of related code, or the parser, left out. */
 async function trial({ base, head, path, lines }: NonNullable<ReturnType<typeof overlook>>) {
   const { change, files, context } = await open(base, head);
-  const found = await searchAround({ change, files }, context);
+  const found = await searchAround(await readPartCode(change, files, context));
   const variants = { everything: found };
   for (const kind of new Set(found.candidates.map(({ relation }) => relation))) {
     variants[`no ${kind}`] = { ...found, candidates: found.candidates.filter(({ relation }) => relation !== kind) };
   }
   variants["no surroundings"] = { ...found, surroundings: { lines: new Map(), bytes: 0 } };
   const unparsed = { ...(await open(base, head)).context, parser: { definitions: async () => undefined } };
-  variants["no parser"] = await searchAround({ change, files }, unparsed);
+  variants["no parser"] = await searchAround(await readPartCode(change, files, unparsed));
 
   const judge = (variant: typeof found) => {
     const { text } = showRelatedCode(variant, prompts);

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findRelatedCode } from "../../src/context/related-code.js";
-import { edited, excerptsOf, open, relatedCodeOf, type Sample } from "./sample.js";
+import { edited, excerptsOf, open, related, relatedCodeOf, type Sample } from "./sample.js";
 
 /** A change that calls `count` functions, each in a file of its own. */
 function fanOut(count: number, padding = ""): Sample {
@@ -19,7 +18,7 @@ describe("the budget", () => {
     const { request, context } = await open(fanOut(30));
     const sizes = [];
     for (const maxBytes of [0, 160, 600, 2800, 8000, undefined]) {
-      const size = Buffer.byteLength((await findRelatedCode({ ...request, maxBytes }, context)).text);
+      const size = Buffer.byteLength((await related({ ...request, maxBytes }, context)).text);
       expect(size).toBeLessThanOrEqual(maxBytes ?? 32_000);
       sizes.push(size);
     }
@@ -44,7 +43,7 @@ describe("the budget", () => {
       "examples/demo.js": 'import { pay } from "../pay.js";\npay(2);\n',
       "shop.js": 'import { pay } from "./pay.js";\npay(3);\n',
     });
-    const { text } = await findRelatedCode(request, context);
+    const { text } = await related(request, context);
 
     expect(Object.keys(excerptsOf(text))).toEqual(["shop.js", "pay.test.js", "examples/demo.js"]);
   });
@@ -52,19 +51,17 @@ describe("the budget", () => {
 
 test("gives the same bytes whatever was searched for before", async () => {
   const [first, second] = await Promise.all([open(fanOut(12)), open(fanOut(12))]);
-  await findRelatedCode({ ...second.request, maxBytes: 1200 }, second.context);
+  await related({ ...second.request, maxBytes: 1200 }, second.context);
 
-  expect(await findRelatedCode(second.request, second.context)).toEqual(
-    await findRelatedCode(first.request, first.context),
-  );
+  expect(await related(second.request, second.context)).toEqual(await related(first.request, first.context));
 });
 
 test("stops when the run is cancelled", async () => {
   const { request, context } = await open(fanOut(2));
 
-  await expect(
-    findRelatedCode(request, { ...context, signal: AbortSignal.abort(new Error("Cancelled")) }),
-  ).rejects.toThrow("Cancelled");
+  await expect(related(request, { ...context, signal: AbortSignal.abort(new Error("Cancelled")) })).rejects.toThrow(
+    "Cancelled",
+  );
 });
 
 test("reads only what a search or an import leads to", async () => {
@@ -75,7 +72,7 @@ test("reads only what a search or an import leads to", async () => {
     parsed.push(text);
     return context.parser.definitions(language, text);
   };
-  await findRelatedCode(request, { ...context, parser: { definitions } });
+  await related(request, { ...context, parser: { definitions } });
 
   expect(parsed.join()).toContain("function stage1");
   expect(parsed.join()).not.toContain("other");
@@ -158,7 +155,7 @@ describe("dependencies", () => {
       "a.py": [null, "from b import half\n\nhalf(1)\n"],
       "b.py": [null, "def half(n):\n    return n / 2\n"],
     });
-    const { text, excerpts } = await findRelatedCode({ ...request, files: request.files.slice(0, 1) }, context);
+    const { text, excerpts } = await related({ ...request, files: request.files.slice(0, 1) }, context);
 
     expect(text).toContain("2|    return n / 2");
     expect(excerpts).toEqual([{ path: "b.py", blob: request.files[1]?.head?.blob, relatesTo: ["a.py"] }]);

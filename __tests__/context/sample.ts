@@ -2,8 +2,9 @@ import { assetsDir, loadPrompts } from "../../src/adapters/assets.js";
 import { createParser } from "../../src/adapters/parser/parser.js";
 import { createSecrets } from "../../src/adapters/secrets.js";
 import { createSources } from "../../src/agent/sources.js";
+import type { CodeAccess } from "../../src/context/codebase.js";
 import { findRelatedCode } from "../../src/context/related-code.js";
-import { findSurroundings } from "../../src/context/surroundings.js";
+import { readPartCode } from "../../src/context/surroundings.js";
 import { readChange } from "../../src/scope/change.js";
 import { openPair } from "../scope/pair.js";
 import type { Files } from "../support/repo.js";
@@ -26,11 +27,17 @@ export async function open(sample: Sample, ignore: string[] = []) {
   return { request, context: { repo, sources, parser, prompts, change } };
 }
 
+/** `maxBytes` stands in for the allowance of these files. */
+export async function related({ change, files, maxBytes = undefined }, context: CodeAccess) {
+  const code = await readPartCode(change, files, context);
+  const found = await findRelatedCode({ ...code, allowance: maxBytes ?? code.allowance }, prompts);
+  return { ...found, around: Object.fromEntries(code.surroundings.lines) };
+}
+
 export async function relatedCodeOf(sample: Sample, ignore: string[] = []) {
   const { request, context } = await open(sample, ignore);
-  const { text, excerpts } = await findRelatedCode(request, context);
+  const { text, excerpts, around } = await related(request, context);
   const relatesTo = Object.fromEntries(excerpts.map((excerpt) => [excerpt.path, excerpt.relatesTo]));
-  const around = Object.fromEntries((await findSurroundings(request, context)).lines);
   return { text, relatesTo, around, shown: excerptsOf(text) };
 }
 

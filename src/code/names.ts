@@ -61,17 +61,31 @@ export function referencesTo(name: string, code: string): Reference[] {
   return code.includes(name) ? referencesOn(code).filter((reference) => reference.name === name) : [];
 }
 
-/** Whether code gives a variable a type, as `db *sql.Pool`, `db: &Pool`, `db = new Pool` and `Pool db` do. Both are names. */
-export function declaresAs(code: string, variable: string, type: string): boolean {
-  const after = String.raw`${variable}(?:\??: | :?= (?:new )?| )[*&]?(?:mut )?(?:\w+\.)?${type}`;
-  return new RegExp(String.raw`\b(?:${after}|${type}(?:<[\w, ]*>)? ${variable})\b`).test(code);
+const DECLARATION_CHARS = 120;
+const VARIABLE_BEFORE = /\b(\w+)(?:\??: | :?= (?:new )?| )[*&]?(?:mut )?(?:\w+\.)?$/;
+const VARIABLE_AFTER = /^(?:<[\w, ]*>)? (\w+)/;
+
+/** The variables that code gives a type, as `db *sql.Pool`, `db: &Pool`, `db = new Pool` and `Pool db` do. */
+export function variablesOf(type: string, code: string): Set<string> {
+  const variables = new Set<string>();
+  for (let at = wordAt(code, type); at !== -1; at = wordAt(code, type, at + 1)) {
+    const end = at + type.length;
+    const before = VARIABLE_BEFORE.exec(code.slice(Math.max(0, at - DECLARATION_CHARS), at));
+    const after = VARIABLE_AFTER.exec(code.slice(end, end + DECLARATION_CHARS));
+    for (const match of [before, after]) if (match?.[1]) variables.add(match[1]);
+  }
+  return variables;
 }
 
 export function hasWord(text: string, word: string): boolean {
-  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
-    if (!/\w/.test(`${text[at - 1] ?? ""}${text[at + word.length] ?? ""}`)) return true;
+  return wordAt(text, word) !== -1;
+}
+
+function wordAt(text: string, word: string, from = 0): number {
+  for (let at = text.indexOf(word, from); at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test(`${text[at - 1] ?? ""}${text[at + word.length] ?? ""}`)) return at;
   }
-  return false;
+  return -1;
 }
 
 export function wordsOf(text: string): string[] {

@@ -83,14 +83,16 @@ export function outlineByText(code: readonly string[]): Definition[] {
   let types: Definition[] = [];
   for (let line = 1; line <= code.length; line++) {
     const text = code[line - 1] ?? "";
+    if (!/\S/.test(text)) continue;
     types = types.filter((type) => type.endLine >= line);
     const declaration = (types.length > 0 ? bareMemberOn(text) : undefined) ?? declarationOn(text);
     if (declaration === undefined) continue;
     const bodyLine = signatureEnd(code, line);
     const endLine = blockEnd(code, line, bodyLine);
-    const definition = { ...declaration, owner: declaration.owner ?? types.at(-1)?.name, line, bodyLine, endLine };
+    const { name, kind, owner = types.at(-1)?.name } = declaration;
+    const definition = { name, kind, owner, line, bodyLine, endLine };
     definitions.push(definition);
-    if (declaration.kind === "type") types.push(definition);
+    if (kind === "type") types.push(definition);
     else line = endLine;
   }
   return definitions;
@@ -127,6 +129,7 @@ function indentOf(text: string): number {
 
 /** Adds the fields that a constructor declares by assigning to them, as is the custom in Python, JavaScript and Ruby. */
 export function withAssignedFields(definitions: readonly Definition[], code: readonly string[]): Definition[] {
+  if (!definitions.some(({ name }) => isConstructor(name))) return [...definitions];
   const declared = new Set(definitions.map(titleOf));
   return definitions.flatMap((definition) => {
     const { owner, bodyLine, endLine } = definition;

@@ -4,7 +4,7 @@ import { type Import, importsIn } from "../code/imports.js";
 import type { Language } from "../code/language.js";
 import { LANGUAGES, languageOf } from "../code/languages.js";
 import { indexModules, type Modules } from "../code/modules.js";
-import { declaresAs, hasWord } from "../code/names.js";
+import { hasWord, variablesOf } from "../code/names.js";
 import { outlineByText, withAssignedFields } from "../code/outline.js";
 import { roleOfPath } from "../code/roles.js";
 import { type Change, commitOf, type Side } from "../core/change.js";
@@ -141,12 +141,9 @@ function codeFileOf(source: Source, size: number): CodeFile {
   const named = new Map<string, boolean>();
   const whole = code.join("\n");
   const names = (word: string): boolean => remember(named, word, () => hasWord(whole, word));
+  const typed = new Map<string, Set<string>>();
   const types = (variable: string, type: string): boolean =>
-    remember(
-      named,
-      `${variable} ${type}`,
-      () => /^\w+$/.test(variable + type) && names(variable) && names(type) && declaresAs(whole, variable, type),
-    );
+    /^\w+$/.test(type) && remember(typed, type, () => variablesOf(type, whole)).has(variable);
   return { ...source, language, size, code, imports, names, types };
 }
 

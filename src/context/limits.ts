@@ -5,8 +5,10 @@ const EFFORT = { fullUpToLines: 15_000, smallPartLines: 1000, least: 0.1 };
 
 /** The bytes that a part may be shown beyond its hunks: the surroundings and the excerpts together. */
 export function allowanceFor(files: readonly ChangedFile[]): number {
-  const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
-  const bytes = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 2, 0);
+  let bytes = 0;
+  for (const { lines } of files.flatMap(({ hunks }) => hunks)) {
+    for (const { text } of lines) bytes += Buffer.byteLength(text) + 2;
+  }
   return Math.max(LEAST_BYTES, Math.floor(bytes / 2));
 }
 

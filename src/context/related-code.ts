@@ -2,32 +2,19 @@ import { prompt } from "../agent/prompts.js";
 import type { Excerpt, RelatedCode } from "../core/brief.js";
 import type { Change } from "../core/change.js";
 import type { Prompts } from "../core/engine.js";
-import type { PartFile } from "../core/part.js";
 import { remember } from "../lib/maps.js";
 import type { Candidate } from "./candidate.js";
-import { type ChangedCode, readEdits } from "./changed-code.js";
+import type { ChangedCode } from "./changed-code.js";
 import { listChangedSignatures } from "./changed-signatures.js";
-import { type CodeAccess, type Codebase, type CodeFile, openCodebase } from "./codebase.js";
+import type { Codebase, CodeFile } from "./codebase.js";
 import { Excerpts } from "./excerpts.js";
-import { allowanceFor, effortFor } from "./limits.js";
 import { findCandidates } from "./search/find-candidates.js";
 import { selectExcerpts } from "./select-excerpts.js";
-import { findSurroundings, hunkLinesOf, type Surroundings } from "./surroundings.js";
+import { hunkLinesOf, type PartCode } from "./surroundings.js";
 import { findVersions, type VersionLines } from "./versions.js";
 
-interface RelatedCodeRequest {
-  change: Change;
-  /** The files whose diff the reader will see. */
-  files: readonly PartFile[];
-  /** In place of `allowanceFor` those files. */
-  maxBytes?: number;
-}
-
 /** All that a search found, before any of it is chosen. */
-interface SearchResult extends RelatedCodeRequest {
-  codebase: Codebase;
-  edits: ChangedCode[];
-  surroundings: Surroundings;
+interface SearchResult extends PartCode {
   candidates: Candidate[];
   versions: VersionLines[];
 }
@@ -43,25 +30,22 @@ const LEAST_EFFORT_FOR_TESTS = 0.25;
 const isProduction = ({ changed }: ChangedCode): boolean => changed.role !== "test";
 
 /** Finds the code that a change's diff doesn't show but its reviewers need. The same input gives the same bytes. */
-export async function findRelatedCode(request: RelatedCodeRequest, context: CodeAccess): Promise<RelatedCode> {
-  return showRelatedCode(await searchAround(request, context), context.prompts);
+export async function findRelatedCode(code: PartCode, prompts: Prompts): Promise<RelatedCode> {
+  return showRelatedCode(await searchAround(code), prompts);
 }
 
-export async function searchAround(request: RelatedCodeRequest, context: CodeAccess): Promise<SearchResult> {
-  const { change, files } = request;
-  const codebase = await openCodebase(change, "head", context, effortFor(change, files));
-  const edits = await readEdits(codebase, context, files);
-  const [surroundings, candidates, versions] = await Promise.all([
-    findSurroundings(request, context),
+export async function searchAround(code: PartCode): Promise<SearchResult> {
+  const { codebase, edits } = code;
+  const [candidates, versions] = await Promise.all([
     findCandidates(codebase, codebase.effort < LEAST_EFFORT_FOR_TESTS ? edits.filter(isProduction) : edits),
     findVersions(codebase, headsOf(edits)),
   ]);
-  return { ...request, codebase, edits, surroundings, candidates, versions };
+  return { ...code, candidates, versions };
 }
 
 export function showRelatedCode(found: SearchResult, prompts: Prompts): RelatedCode {
-  const { change, files, codebase, edits, surroundings, candidates, versions } = found;
-  const capacity = (found.maxBytes ?? allowanceFor(files)) - surroundings.bytes;
+  const { change, files, codebase, edits, surroundings, allowance, candidates, versions } = found;
+  const capacity = allowance - surroundings.bytes;
   const signatures = listChangedSignatures(prompts, edits, capacity * SHARES.signatures);
   const compose = (excerpts: string): string =>
     [signatures, prompt(prompts, "related-code#excerpts", { excerpts })].filter(Boolean).join("\n\n");

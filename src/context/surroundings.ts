@@ -1,14 +1,24 @@
 import type { Change } from "../core/change.js";
 import type { PartFile } from "../core/part.js";
-import type { Sources } from "../core/sources.js";
 import { remember } from "../lib/maps.js";
 import { linesNear, span } from "./candidate.js";
 import { type ChangedCode, readEdits } from "./changed-code.js";
-import { type CodeAccess, type CodeFile, openCodebase } from "./codebase.js";
+import { type CodeAccess, type Codebase, type CodeFile, openCodebase } from "./codebase.js";
 import { allowanceFor, effortFor } from "./limits.js";
 
+/** A part's files, read as code. Its diff and the search for related code both start from this. */
+export interface PartCode {
+  change: Change;
+  files: readonly PartFile[];
+  codebase: Codebase;
+  edits: ChangedCode[];
+  surroundings: Surroundings;
+  /** The bytes that it may be shown beyond its hunks, the surroundings included. */
+  allowance: number;
+}
+
 /** The unchanged lines that the diff shows beyond its hunks. */
-export interface Surroundings {
+interface Surroundings {
   /** The head's, by path. */
   lines: ReadonlyMap<string, ReadonlySet<number>>;
   bytes: number;
@@ -23,25 +33,22 @@ const NEAR_LINES = 20;
 /** A row's number, sign and line break. */
 const MARGIN_BYTES = 7;
 
-/** A part's diff and its excerpts both need them. */
-const found = new WeakMap<Sources, WeakMap<readonly PartFile[], Promise<Surroundings>>>();
-
 type Stretch = [file: CodeFile, lines: number[]];
 
-/** What every reviewer would read first: each edited function whole, and each short file whole, as far as there is room. */
-export function findSurroundings(
-  { change, files }: { change: Change; files: readonly PartFile[] },
-  context: CodeAccess,
-): Promise<Surroundings> {
-  const ofReview = remember(found, context.sources, () => new WeakMap());
-  return remember(ofReview, files, async () => {
-    const codebase = await openCodebase(change, "head", context, effortFor(change, files));
-    // Between the hunks of a partial file lie those that other parts review.
-    const widened = files.filter((file) => file.base && file.head && !file.partial);
-    return surroundingsOf(await readEdits(codebase, context, widened), allowanceFor(files));
-  });
+export async function readPartCode(change: Change, files: readonly PartFile[], context: CodeAccess): Promise<PartCode> {
+  const codebase = await openCodebase(change, "head", context, effortFor(change, files));
+  const edits = await readEdits(codebase, context, files);
+  // Between the hunks of a partial file lie those that other parts review.
+  const widened = new Set(files.filter((file) => file.base && file.head && !file.partial).map(({ path }) => path));
+  const allowance = allowanceFor(files);
+  const surroundings = surroundingsOf(
+    edits.filter(({ changed }) => widened.has(changed.path)),
+    allowance,
+  );
+  return { change, files, codebase, edits, surroundings, allowance };
 }
 
+/** What every reviewer would read first: each edited function whole, and each short file whole, as far as there is room. */
 function surroundingsOf(edits: readonly ChangedCode[], allowance: number): Surroundings {
   const inHunks = new Map(edits.map(({ changed }) => [changed.path, new Set(hunkLinesOf(changed))]));
   const tests = edits.filter(({ changed }) => changed.role === "test");

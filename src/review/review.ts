@@ -1,4 +1,5 @@
 import type { StepRecord } from "../agent/session.js";
+import { readPartCode } from "../context/surroundings.js";
 import type { Engine } from "../core/engine.js";
 import { owes, type Part } from "../core/part.js";
 import { addBackground, buildBrief } from "./brief/brief.js";
@@ -34,8 +35,9 @@ async function reviewPart(prepared: PreparedReview, part: Part, earlier: Earlier
   const { session, request, catalogue, reuse } = prepared;
   const { narrative = {}, extraLanes = [] } = request;
 
-  const shown = await viewOf(session, part, narrative);
-  const { view, related, notes } = await addBackground(session, part, shown, earlier.reported, reuse.newUsers);
+  const code = readPartCode(session.change, part.files, session);
+  const shown = await viewOf(session, part, narrative, code);
+  const { view, related, notes } = await addBackground(session, part, code, shown, earlier.reported, reuse.newUsers);
   // From here on the stages overlap: verifiers take claims as they arrive, and most lanes work beside the brief.
   const verifiers = openVerifiers(session, view, earlier.known);
   const input = {

@@ -48,7 +48,11 @@ export function searchTermsOf(codebase: Codebase, edits: ChangedCode[]): SearchT
   const importanceOf = ({ changed }: ChangedCode): number =>
     Math.max(WEIGHTS.leastImportance, codebase.relevance(changed.path) / most);
   const weighed = <T extends { weight: number }>(find: (edit: ChangedCode) => T[]): T[] =>
-    edits.flatMap((edit) => find(edit).map((term) => ({ ...term, weight: term.weight * importanceOf(edit) })));
+    edits.flatMap((edit) => {
+      const [terms, importance] = [find(edit), importanceOf(edit)];
+      for (const term of terms) term.weight *= importance;
+      return terms;
+    });
   const top = <T extends { weight: number }>(find: (edit: ChangedCode) => T[], count: number): T[] =>
     best(weighed(find), count * codebase.effort, ({ weight }) => weight);
   const definitions = edits.flatMap((edit) => definitionTermsOf(edit, importanceOf(edit)));

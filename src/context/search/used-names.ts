@@ -46,18 +46,23 @@ export function usesOf(edit: ChangedCode, effort: number): UsedName[] {
 }
 
 export function usesOn(origin: string, stretches: [CodeFile | undefined, number[], number][]): UsedName[] {
-  const found = new Map<string, Omit<UsedName, "weight"> & { weights: number[] }>();
+  const found = new Map<string, Pick<UsedName, "from" | "reference"> & { weights: number[] }>();
   for (const [from, lines, weight] of stretches) {
     if (from?.language.family === undefined) continue;
     for (const line of lines) {
       if (isImportLine(from, line)) continue;
       for (const reference of referencesOn(from.code[line - 1] ?? "")) {
         const key = `${reference.member && (reference.qualifier ?? "")}.${reference.name}`;
-        const use = remember(found, key, () => ({ from, reference, origin, weights: [] }));
+        const use = remember(found, key, () => ({ from, reference, weights: [] }));
         if (reference.called) use.reference = reference;
         use.weights.push(weight * (reference.called ? 1 : WEIGHTS.notCalled));
       }
     }
   }
-  return [...found.values()].map(({ weights, ...use }) => ({ ...use, weight: combined(weights) }));
+  return Array.from(found.values(), ({ from, reference, weights }) => ({
+    from,
+    reference,
+    origin,
+    weight: combined(weights),
+  }));
 }

@@ -3,6 +3,7 @@ import { bullets, clip, pathLabel } from "../../agent/quoting.js";
 import { consult, type Session, type StepRecord, type View } from "../../agent/session.js";
 import { findUsers } from "../../context/new-users.js";
 import { findRelatedCode } from "../../context/related-code.js";
+import type { PartCode } from "../../context/surroundings.js";
 import type { Brief, RelatedCode } from "../../core/brief.js";
 import type { ChosenDepth } from "../../core/depth.js";
 import { messageOf } from "../../core/errors.js";
@@ -33,11 +34,12 @@ export interface Briefing {
 export async function addBackground(
   session: Session,
   part: Part,
+  code: Promise<PartCode>,
   view: View,
   known: readonly Finding[],
   newUsers: readonly string[],
 ): Promise<Background> {
-  const { related, notes } = await relatedCodeOrNote(session, part, newUsers);
+  const { related, notes } = await relatedCodeOrNote(session, part, code, newUsers);
   return { related, notes, view: extended(session, view, [showKnown(session, part, known), related.text]) };
 }
 
@@ -78,14 +80,14 @@ function extended({ secrets }: Session, view: View, sections: readonly string[])
 /** The excerpts only save the reviewers some reading, so a review goes on without them. */
 async function relatedCodeOrNote(
   session: Session,
-  part: Part,
+  { files }: Part,
+  code: Promise<PartCode>,
   newUsers: readonly string[],
 ): Promise<Pick<Background, "related" | "notes">> {
   try {
-    const request = { change: session.change, files: part.files };
     const found = [
-      await findRelatedCode(request, session),
-      await findUsers({ ...request, among: new Set(newUsers) }, session),
+      await findRelatedCode(await code, session.prompts),
+      await findUsers({ change: session.change, files, among: new Set(newUsers) }, session),
     ];
     const text = found.flatMap((one) => one.text || []).join("\n\n");
     return { related: { text, excerpts: found.flatMap(({ excerpts }) => excerpts) }, notes: [] };

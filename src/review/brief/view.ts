@@ -3,7 +3,7 @@ import { bullets, clip, pathLabel, quoted } from "../../agent/quoting.js";
 import type { Session, View } from "../../agent/session.js";
 import { guidelinesFor, showGuidelines } from "../../context/guidelines/guidelines.js";
 import { showSpecs } from "../../context/guidelines/specs.js";
-import { findSurroundings } from "../../context/surroundings.js";
+import { type PartCode, readPartCode } from "../../context/surroundings.js";
 import type { ChangeDescription } from "../../core/change.js";
 import { overrideOf } from "../../core/overrides.js";
 import type { Part } from "../../core/part.js";
@@ -28,7 +28,12 @@ export interface ChangeView extends View {
 }
 
 /** The block that every step of a part shares: the author's account, the diff and the guidelines. */
-export async function viewOf(session: Session, part: Part, narrative: ChangeDescription): Promise<ChangeView> {
+export async function viewOf(
+  session: Session,
+  part: Part,
+  narrative: ChangeDescription,
+  code?: Promise<PartCode>,
+): Promise<ChangeView> {
   const { change, prompts, settings } = session;
   const say = (name: string, values?: Record<string, string | number>): string =>
     prompt(prompts, `change#${name}`, values);
@@ -37,7 +42,7 @@ export async function viewOf(session: Session, part: Part, narrative: ChangeDesc
   const [account, specs, diffs, guidelines] = await Promise.all([
     accountOf(session, narrative, messages),
     showSpecs(session, [narrative.title, narrative.body, ...messages].join("\n"), narrative.branch),
-    diffsOf(session, part),
+    diffsOf(session, part, code),
     guidelinesFor(session, [...paths]),
   ]);
   const others = change.files.filter(({ path }) => !paths.has(path) && !session.sources.withholds(path));
@@ -77,11 +82,11 @@ function folderGuidance({ prompts, secrets, settings }: Session, { files }: Part
   );
 }
 
-async function diffsOf(session: Session, { files }: Part): Promise<string[]> {
-  if (files.length === 0) return [];
+async function diffsOf(session: Session, { files }: Part, code?: Promise<PartCode>): Promise<string[]> {
+  if (!code && files.length === 0) return [];
   // The hunks alone are enough for a review. The search for related code fails in the same way, and reports it.
-  const around = await findSurroundings({ change: session.change, files }, session).catch(() => undefined);
-  return Promise.all(files.map((file) => showDiff(session, file, around?.lines.get(file.path))));
+  const read = await (code ?? readPartCode(session.change, files, session)).catch(() => undefined);
+  return Promise.all(files.map((file) => showDiff(session, file, read?.surroundings.lines.get(file.path))));
 }
 
 async function accountOf(
