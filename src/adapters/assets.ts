@@ -14,7 +14,15 @@ export const assetsDir: string = nearestPackage(dirname(fileURLToPath(import.met
 
 export const version: string = JSON.parse(readFileSync(join(assetsDir, "package.json"), "utf8")).version;
 
+let prompts: Prompts | undefined;
+
+/** Read once, though a back-test asks for each change. */
 export function loadPrompts(): Prompts {
+  prompts ??= readPrompts();
+  return prompts;
+}
+
+function readPrompts(): Prompts {
   const folder = join(assetsDir, "prompts");
   // Sorted and with LF endings, so that every system sends the same bytes and computes the same digest.
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" })

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import type { CallOptions } from "../core/caller.js";
 import type { Effort, ModelRequest, Reply, Tokens } from "../core/model.js";
 import { inputTokensOf } from "../core/pricing.js";
+import { digest } from "../lib/digest.js";
+import { remember } from "../lib/maps.js";
 
 /** Room for what the API adds: its instructions on using tools, and the markup around each block. */
 const PREAMBLE_TOKENS = 1000;
@@ -34,16 +36,18 @@ export function createTokenBounds(): (request: ModelRequest) => TokenBound {
   const counts = new Map<string, number>();
   // Thinking comes back summarised or sealed, but is billed again at its full length.
   const written = new WeakMap<object, number>();
+  // Every step of a part, and every turn of a step, repeats the same long texts.
+  const measured = new Map<string, { length: number; key: string }>();
 
   return (request) => {
     const hash = createHash("sha256").update(request.model);
     let size = PREAMBLE_TOKENS;
     let bytes = 0;
     const prefixes = piecesOf(request).map(({ text, turn }) => {
-      const length = bytesOf(text);
+      const { length, key } = remember(measured, text, () => ({ length: bytesOf(text), key: digest(text) }));
       bytes += length;
       size += length + FRAME_TOKENS + ((turn && written.get(turn)) ?? 0);
-      return { key: hash.update(`\0${length}\0`).update(text).copy().digest("base64"), size };
+      return { key: hash.update(`\0${key}`).copy().digest("base64"), size };
     });
 
     const believes = (tokens: Tokens): boolean => inputTokensOf(tokens) * SPARSEST >= bytes;

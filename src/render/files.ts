@@ -44,7 +44,8 @@ async function redactedPatch(files: readonly FileDiff[], secrets: Secrets, signa
     // Each side is scanned as plain code too, because the signs in a patch's margin can hide a secret of several lines.
     for (const absent of file.removed > 0 ? ["removed", "added"] : ["removed"]) {
       const lines = file.hunks.flatMap((hunk) => hunk.lines.filter(({ kind }) => kind !== absent));
-      await secrets.scan(lines.map(({ text }) => text).join("\n"), file.path);
+      // With its last line break, a new or deleted file is a text that has been scanned already.
+      await secrets.scan(lines.map(({ text }) => `${text}\n`).join(""), file.path);
     }
   }
   // git apply passes over whatever comes before the first header.

@@ -1,6 +1,6 @@
 import type { Download, LockedPackage } from "../../context/dependencies/ecosystem.js";
 import type { Priority } from "../../core/finding.js";
-import { groupBy, groupsOf, remember } from "../../lib/maps.js";
+import { groupBy, groupsOf } from "../../lib/maps.js";
 
 /** One download of one package. */
 export interface Fetch extends Download {
@@ -33,21 +33,21 @@ const PLAIN = /^(?:\w+\+)?(?:http|git|ftp):\/\//i;
 
 /** Registries take `Foo_Bar` and `foo-bar` for one name, or refuse the second. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-");
-const versionKeys = new WeakMap<LockedPackage, string>();
-const versionKey = (of: LockedPackage): string => remember(versionKeys, of, () => `${nameKey(of.name)}@${of.version}`);
+const versionKey = ({ name, version }: LockedPackage): string => `${nameKey(name)}@${version}`;
 const fileKey = ({ of, file }: Fetch): string => `${versionKey(of)} ${file ?? ""}`;
 
 function fetchesOf(packages: readonly LockedPackage[]): Fetch[] {
   return packages.flatMap((of) =>
-    (of.downloads ?? [{ hashes: of.hashes ?? [] }]).map((download) => {
-      const [, typed, path = ""] = ADDRESS.exec(download.address ?? "") ?? [];
+    (of.downloads ?? [{ hashes: of.hashes ?? [] }]).map(({ file, address, hashes }: Download) => {
+      const [, typed, path = ""] = ADDRESS.exec(address ?? "") ?? [];
       const host = typed?.toLowerCase();
+      if (!host || !of.offRegistry) return { file, address, hashes, of, host, origin: host };
       const repository = path
         .split("/")
         .slice(0, 2)
         .join("/")
         .replace(/\.git$|\/$/, "");
-      return { ...download, of, host, origin: host && of.offRegistry ? `${host}/${repository}` : host };
+      return { file, address, hashes, of, host, origin: `${host}/${repository}` };
     }),
   );
 }

@@ -4,7 +4,7 @@ import type { Part, PartFile } from "../../core/part.js";
 import { BYTES_PER_TOKEN } from "../../core/pricing.js";
 import type { FileRecord } from "../../core/receipt.js";
 import type { DiffLine, Hunk } from "../../core/repo.js";
-import { groupsOf } from "../../lib/maps.js";
+import { groupsOf, remember } from "../../lib/maps.js";
 import { riskiestFirst } from "./risk.js";
 
 /** Far more fits in a context window, but attention to each line thins out long before that. */
@@ -15,7 +15,9 @@ const GROWTH = { afterParts: 12, mostBytes: 64_000 * BYTES_PER_TOKEN };
 const LEAST_BYTES = 2000;
 
 const lineBytes = ({ text }: DiffLine): number => Buffer.byteLength(text) + 2;
-const hunkBytes = ({ lines }: Hunk): number => lines.reduce((sum, line) => sum + lineBytes(line), 16);
+const sizes = new WeakMap<Hunk, number>();
+const hunkBytes = (hunk: Hunk): number =>
+  remember(sizes, hunk, () => hunk.lines.reduce((sum, line) => sum + lineBytes(line), 16));
 
 export function bytesOf(files: readonly PartFile[]): number {
   return files.reduce(
