@@ -1,13 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { startMessagesServer } from "../support/messages-server.js";
 import { CLOCK_PRELOAD, createClock } from "./clock.js";
 import { HEAVY, LIVE, liveModel, type Profile } from "./live-model.js";
 import { BYTES_PER_TOKEN, cleanEnv } from "./measure.js";
 import { cloned, generated, git, type Subject, scratch } from "./subject.js";
-import { CLI } from "./tools.js";
+import { bundleOf, CLI } from "./tools.js";
 
 const FINDINGS = 3;
 
@@ -104,20 +102,6 @@ function totals(pairs: Run[][], figure: (run: Run) => number) {
   const [before, today] = [0, 1].map((side) => pairs.reduce((sum, runs) => sum + figure(runs[side]), 0));
   const share = before > 0 ? `${((100 * today) / before).toFixed(1)}%` : "";
   return { commits: pairs.length, before: round(before), today: round(today), share };
-}
-
-function bundleOf(commit: string): string {
-  const folder = scratch();
-  git(
-    fileURLToPath(new URL("../..", import.meta.url)),
-    "archive",
-    "--output",
-    join(folder, "dist.tar"),
-    commit,
-    "dist",
-  );
-  execFileSync("tar", ["-xf", "dist.tar"], { cwd: folder });
-  return join(folder, "dist", "cli.js");
 }
 
 /** One review under the default settings, in a repository of its own, where no earlier receipt lies. */

@@ -5,9 +5,9 @@ import { parseArgs } from "node:util";
 import { compareHeavy, compareOnCommits } from "./live.js";
 import { type Figures, measure, median, type Tool } from "./measure.js";
 import { cloned, generated, git, pushUnrelated, type Subject } from "./subject.js";
-import { CLI, ours, peer } from "./tools.js";
+import { bundleOf, CLI, ours, peer } from "./tools.js";
 
-const USAGE = `npm run bench -- [REPOSITORY BASE..HEAD] [--only SECTIONS] [--runs N] [--lanes LANES]
+const USAGE = `npm run bench -- [REPOSITORY BASE..HEAD] [--only SECTIONS] [--runs N] [--lanes LANES] [--against COMMIT]
 npm run bench -- --live REPOSITORY... [--commits N] [--against COMMIT] [--priority P]
 With no repository, a change of 1,000 lines is generated. Open Code Review runs too when ocr is on the path.`;
 
@@ -32,6 +32,10 @@ const [repository, range = ""] = positionals;
 const SECTIONS: Record<string, (subject: Subject) => Promise<void>> = {
   instant: (subject) => compare("Replies come at once", subject, 0, [ours({ lanes })]),
   slow: (subject) => compare("Each reply takes 1 s", subject, 1000, [ours({ lanes }), ours({ lanes, claims: 8 })]),
+  release(subject) {
+    const released = { ...ours({ lanes, cli: bundleOf(values.against) }), name: values.against };
+    return compare("Replies come at once, beside the last release", subject, 0, [ours({ lanes }), released]);
+  },
   async related({ root, base, head }) {
     console.log("\nRelated code alone, from cold");
     const script = fileURLToPath(new URL("related-code.ts", import.meta.url));

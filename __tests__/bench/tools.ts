@@ -1,16 +1,27 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { callTool, findings, type Recorded, type Script, say, verifyAll } from "../support/messages-script.js";
 import type { Tool } from "./measure.js";
+import { git, scratch } from "./subject.js";
 
 export const CLI = join(
   resolve(process.env.REVIEW_LOOP_BUNDLE || fileURLToPath(new URL("../../dist", import.meta.url))),
   "cli.js",
 );
 
+/** The command as this repository's `commit` bundled it. */
+export function bundleOf(commit: string): string {
+  const folder = scratch();
+  const root = fileURLToPath(new URL("../..", import.meta.url));
+  git(root, "archive", "--output", join(folder, "dist.tar"), commit, "dist");
+  execFileSync("tar", ["-xf", "dist.tar"], { cwd: folder });
+  return join(folder, "dist", "cli.js");
+}
+
 /** `claims` is how many findings the correctness lane raises, for the verifiers. */
-export function ours({ lanes, claims = 0, reuse = false }: { lanes: string; claims?: number; reuse?: boolean }): Tool {
+export function ours({ lanes, claims = 0, reuse = false, cli = CLI }): Tool {
   const script: Script = { "lane:correctness": (request) => findings(...claimsOn(request, claims)), ...verifyAll };
   return {
     name: claims > 0 ? `review-loop, ${claims} findings` : "review-loop",
@@ -18,7 +29,7 @@ export function ours({ lanes, claims = 0, reuse = false }: { lanes: string; clai
     command({ root, base, head }, server) {
       if (!reuse) rmSync(join(root, ".git", "review-loop"), { recursive: true, force: true });
       const flags = ["--format", "json", "--lanes", lanes, "--max-cost", "10000", "--timeout", "60"];
-      return { argv: [process.execPath, CLI, `${base}..${head}`, ...flags], env: server.env };
+      return { argv: [process.execPath, cli, `${base}..${head}`, ...flags], env: server.env };
     },
     filesReviewed(stdout) {
       const report = JSON.parse(stdout);
