@@ -27,9 +27,6 @@ const SLOT_BITS = 17;
 /** A longer secret is remembered in pieces, which bounds the work at each place in a text. */
 const MAX_LENGTH = 128;
 
-/** Every request of a part repeats the same long blocks. */
-const RECENT = { leastChars: 2000, most: 64 };
-
 /** Each step shifts four bits out, so after `WINDOW` steps a character has left the hash. */
 function roll(hash: number, code: number): number {
   return (hash << 4) ^ code;
@@ -47,7 +44,6 @@ export function createRedactor(): Redactor {
   const occupied = new Uint8Array(1 << SLOT_BITS);
   const lengthsByHash = new Map<number, Set<number>>();
   const known = new Map<string, Margins>();
-  const recent = new Map<string, string>();
 
   function remember({ secret, before = "", after = "", where }: KnownSecret): void {
     if (secret.length > MAX_LENGTH) {
@@ -60,7 +56,6 @@ export function createRedactor(): Redactor {
     if (text.length < WINDOW) return;
     // What is secret everywhere stays so.
     if (where && known.has(text)) return;
-    recent.clear();
     known.set(text, { keepStart: before.length, keepEnd: after.length, where });
     let hash = 0;
     for (let at = text.length - WINDOW; at < text.length; at++) hash = roll(hash, text.charCodeAt(at));
@@ -70,14 +65,6 @@ export function createRedactor(): Redactor {
 
   function redact(text: string): string {
     if (known.size === 0) return text;
-    if (text.length < RECENT.leastChars) return blank(text);
-    const redacted = recent.get(text) ?? blank(text);
-    if (recent.size === RECENT.most) recent.clear();
-    recent.set(text, redacted);
-    return redacted;
-  }
-
-  function blank(text: string): string {
     const spans: [start: number, end: number][] = [];
     for (let end = 1, hash = 0; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
