@@ -97,7 +97,7 @@ inputs:
   base-url:
     description: A gateway's or a compatible server's address. Defaults to the provider's variable, such as `ANTHROPIC_BASE_URL`.
   headers:
-    description: "Extra headers for the model's API, one `Name: value` a line. Defaults to `ANTHROPIC_CUSTOM_HEADERS`."
+    description: "Extra headers for the model's API, one `Name: value` a line. Defaults to the provider's variable, such as `ANTHROPIC_CUSTOM_HEADERS`."
   provider:
     description: Where the model runs. One of anthropic, bedrock, vertex, foundry or openai. Defaults to anthropic.
   github-token:

@@ -167,7 +167,9 @@ export const runSettings = {
     ),
   headers: headers
     .default({})
-    .describe("Extra headers for the model's API, one `Name: value` a line. Defaults to `ANTHROPIC_CUSTOM_HEADERS`."),
+    .describe(
+      "Extra headers for the model's API, one `Name: value` a line. Defaults to the provider's variable, such as `ANTHROPIC_CUSTOM_HEADERS`.",
+    ),
   provider: choice(["anthropic", "bedrock", "vertex", "foundry", "openai"])
     .default("anthropic")
     .describe("Where the model runs."),
