@@ -1,5 +1,16 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** Vitest starts the largest files first. These are short but run long, and would leave a core idle at the end. */
+const LONG = /\/(faults|release)\/[^/]+$|\.property\.test\.ts$/;
+
+class LongFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isLong = ({ moduleId }: TestSpecification) => Number(LONG.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -8,6 +19,7 @@ export default defineConfig({
     setupFiles: ["src/run/tuning.ts"],
     // Most tests wait on git or a runner, and loading the source again for each file would cost more than they do.
     isolate: false,
+    sequence: { sequencer: LongFirst },
     maxWorkers: availableParallelism() + 1,
     // Background compiling never pays off here. Each start of git copies the worker's page tables, so keep those few.
     execArgv: ["--no-opt", "--single-threaded-gc", "--max-semi-space-size=4", "--max-old-space-size=1000"],
