@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseSince } from "../../src/cli/report.js";
 import { reportPage } from "../../src/report/receipts/page.js";
@@ -243,6 +244,18 @@ test("the command takes its repository and settings from the checkout, and write
 
   const lost = await runCliInProcess(["report"], { cwd: folder, env });
   expect([lost.code, lost.stderr]).toEqual([2, expect.stringContaining("--repo OWNER/NAME")]);
+});
+
+test("without a checkout, --config follows the file's `extends`", async () => {
+  const server = await start();
+  const policy = createRepo({ ".github/review-loop.yml": "receipt-author: own-app[bot]\n" });
+  server.state.others["acme/policy"] = { root: policy.root };
+  server.comment(pastPull(server), "own-app[bot]", summaryWith({ spend: { a: 1 } }));
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, "own.yml"), "extends: acme/policy\n");
+  const args = ["report", "--repo", "acme/shop", "--config", "own.yml", "--since", "2025-12-01", "--format", "json"];
+  const { stdout } = await runCliInProcess(args, { cwd, env: { ...server.env, GITHUB_TOKEN: server.token() } });
+  expect(JSON.parse(stdout).totals).toMatchObject({ costUsd: 1, unreadable: 0 });
 });
 
 test("--since", () => {

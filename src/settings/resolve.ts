@@ -35,7 +35,7 @@ export interface ResolvedSettings extends MergedSettings {
 export async function policyFor(
   given: GivenSettings,
   file: TextFile | undefined,
-  source: SettingsSource,
+  source: Pick<SettingsSource, "policy">,
 ): Promise<SharedPolicy | undefined> {
   const address = given.values.extends ?? extendsIn(file);
   return address === undefined ? undefined : source.policy(address);

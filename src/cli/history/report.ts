@@ -7,8 +7,10 @@ import type { Settings } from "../../core/settings.js";
 import { figure } from "../../lib/phrases.js";
 import { reportPage } from "../../report/receipts/page.js";
 import { reportReceipts } from "../../report/receipts/report.js";
+import { policyReader } from "../../run/prepare.js";
 import { diskFile } from "../../settings/file.js";
 import { mergeSettings } from "../../settings/merge.js";
+import { policyFor } from "../../settings/resolve.js";
 import { parseRepositoryAddress, type RepositoryAddress } from "../addresses.js";
 import type { CliContext } from "../context.js";
 import type { PageFormat } from "../options.js";
@@ -71,8 +73,7 @@ async function subjectOf(
   const base = isHere ? await checkout?.defaultBase() : undefined;
   if (checkout && base) return { address, settings: await settingsAt(base.commit, checkout, context) };
   const { config } = given.values;
-  return {
-    address,
-    settings: mergeSettings(given, config === undefined ? undefined : await diskFile(config)).settings,
-  };
+  const file = config === undefined ? undefined : await diskFile(config);
+  const shared = await policyFor(given, file, { policy: policyReader(context, async () => address.serverUrl) });
+  return { address, settings: mergeSettings(given, file, undefined, shared).settings };
 }
