@@ -53,6 +53,14 @@ test("one owner can't dismiss what was also claimed in another's file", async ()
   expect(w.replies()).toEqual([expect.stringContaining("not among the owners of `billing/pay.js`")]);
 });
 
+test("nor the size limit, though it stands in that owner's file", async () => {
+  const base = { [SETTINGS]: "bypass: codeowners\nmax-lines: 2\n", CODEOWNERS: "* @maintainer\n/billing/ @owner\n" };
+  const w = await blockedPull({ base, head: { "run.js": UNSAFE, "billing/rate.js": "export const RATE = 1;\n" } }, []);
+  expect([w.thread.path, w.thread.comments[0].body]).toEqual(["run.js", expect.stringContaining("over the limit")]);
+  await w.command("maintainer", "dismiss fine");
+  expect(w.replies()).toEqual([expect.stringContaining("not among the owners of `billing/rate.js`")]);
+});
+
 test.for([
   ["maintain", "author", "maintainer"],
   ["admin", "maintainer", "boss"],

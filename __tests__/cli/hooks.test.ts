@@ -3,7 +3,10 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
+import { allReceipts } from "../../src/cli/receipts.js";
+import { REDACTED } from "../../src/core/secrets.js";
 import { bundleDir, runCli } from "../support/bundle.js";
+import { githubToken } from "../support/credentials.js";
 import { type Script, verdict } from "../support/messages-script.js";
 import { startMessagesServer } from "../support/messages-server.js";
 import { createRepo, gitEnv, type TestRepo } from "../support/repo.js";
@@ -77,6 +80,16 @@ describe("dismiss", () => {
 
     repo.write({ "src/find.js": repo.read("src/find.js").replace("name) {", "{ query: { name } }) {") });
     expect(await run([], { "verify:": verdict("verified") })).toMatchObject({ code: 1 });
+  });
+
+  it("keeps no secret of its reason", async () => {
+    const repo = sampleRepo();
+    const run = await withModel(repo);
+    const id = idIn(await run(["--format", "json"], injectionFound));
+    await runInProcess(["dismiss", id, `It takes ${githubToken()} to get there.`], { cwd: repo.root });
+    const kept = JSON.stringify(await allReceipts(join(repo.root, ".git")));
+    expect(kept).toContain(`It takes ${REDACTED} to get there.`);
+    expect(kept).not.toContain(githubToken());
   });
 
   it.each([
