@@ -1,4 +1,7 @@
+import { parseAllDocuments } from "yaml";
 import type { Span } from "../core/evidence.js";
+import { bareCodeOf } from "./comments.js";
+import { languageOf } from "./languages.js";
 
 const OPENS_BLOCK = /(?:[:{([]|\b(?:do|then))\s*$/;
 /** Where a line's leading blanks may be part of a string. */
@@ -9,9 +12,46 @@ const hasText = (line: string): boolean => line.trim() !== "";
 
 /**
  * A replacement for some lines of a file, indented as they are. Models drop the indentation of the first line or of
- * every line, and write spaces for tabs. Undefined where what was meant can't be told.
+ * every line, and write spaces for tabs. Undefined where what was meant can't be told, or would break the file.
  */
-export function fitIndentation(replacement: string, file: readonly string[], span: Span): string | undefined {
+export function fitIndentation(
+  replacement: string,
+  file: readonly string[],
+  span: Span & { path: string },
+): string | undefined {
+  const fitted = reindented(replacement, file, span);
+  if (fitted === undefined) return undefined;
+  const edited = [...file.slice(0, span.line - 1), ...fitted.split("\n"), ...file.slice(span.endLine)];
+  // Compared, since a template or a file that was broken already has faults of its own.
+  return faultsIn(span.path, edited) > faultsIn(span.path, file) ? undefined : fitted;
+}
+
+/** For the languages in which wrong indentation is an error. */
+function faultsIn(path: string, lines: readonly string[]): number {
+  const { name, syntax } = languageOf(path);
+  if (name === "yaml") return parseAllDocuments(lines.join("\n")).flatMap(({ errors }) => errors).length;
+  return name === "python" ? misplacedStatements(bareCodeOf(lines, syntax).filter(hasText)) : 0;
+}
+
+/** A statement goes deeper after a colon and only then, and comes back only to the depth of an open block. */
+function misplacedStatements(code: readonly string[]): number {
+  const depths = [0];
+  let [faults, brackets, previous] = [0, 0, ""];
+  for (const line of [...code, "pass"]) {
+    if (brackets <= 0 && !previous.endsWith("\\")) {
+      const depth = indentOf(line).length;
+      const deeper = depth > (depths.at(-1) ?? 0);
+      if (deeper) depths.push(depth);
+      while (depth < (depths.at(-1) ?? 0)) depths.pop();
+      if (deeper !== previous.endsWith(":") || depth !== depths.at(-1)) faults++;
+    }
+    brackets += line.split(/[([{]/).length - line.split(/[)\]}]/).length;
+    previous = line.trimEnd();
+  }
+  return faults;
+}
+
+function reindented(replacement: string, file: readonly string[], span: Span): string | undefined {
   const old = file.slice(span.line - 1, span.endLine).filter(hasText);
   const given = replacement.split("\n");
   if (old.length === 0 || !given.some(hasText)) return replacement;
