@@ -13,6 +13,9 @@ const json = JSON.stringify;
 it.each([
   ["a list as JSON text", { ...answer, findings: json([found]) }],
   ["a fenced list", { ...answer, findings: `\`\`\`json\n${json([found])}\n\`\`\`` }],
+  ["a fence in capitals", { ...answer, findings: `\`\`\`JSON\n${json([found])}\n\`\`\`` }],
+  ["a whole call", { name: tool.name, arguments: answer }],
+  ["a whole call with its arguments as text", { tool: tool.name, arguments: json(answer) }],
   ["the whole answer as text", json(json(answer))],
   ["the answer under one key", { parameters: answer }],
   ["the answer as text under one key", { input: json(answer) }],
@@ -21,6 +24,10 @@ it.each([
   ["text deep inside", { ...answer, findings: [json({ ...found, line: "3", evidence: json(found.evidence) })] }],
 ])("reads %s", (_, input) => {
   expect(read(input)).toEqual(answer);
+});
+
+it.each([[[found]], [json([found])]])("reads a bare list as the findings", (input) => {
+  expect(read(input)).toEqual({ ...answer, missingTests: [] });
 });
 
 it("reads no beginning of a wrapped list", () => {
@@ -37,6 +44,8 @@ it.each([
   { findings: {} },
   { findings: { errors: [] } },
   { a: { findings: [] }, b: answer },
+  { name: "read_file", arguments: { findings: [] } },
+  "[]",
 ])("never takes %j for an all-clear", (input) => {
   expect(read(input)).toBeUndefined();
 });
