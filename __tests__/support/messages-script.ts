@@ -54,9 +54,9 @@ export interface Answer {
   /** A turn that the API refuses to take back, with the blank block or without it. */
   blankBetweenThoughts?: boolean;
   /** How a gateway ends a whole answer: left open, with no `message_stop`, or as one JSON object. */
-  ending?: "open" | "no-stop" | "no-stop-open" | "no-stop-reset" | "json";
+  ending?: "open" | "no-stop" | "no-stop-open" | "no-stop-reset" | "no-stop-no-blank" | "json";
   /** `reset` and `stall` come before any response; the others after the stream has begun. */
-  fault?: "reset" | "stall" | "stream-reset" | "stream-stall" | "stream-error" | "stream-end";
+  fault?: "reset" | "stall" | "stream-reset" | "stream-stall" | "stream-error" | "stream-end" | "stream-half";
 }
 
 export type Responder = Answer | ((request: Recorded) => Answer | Promise<Answer>);

@@ -218,12 +218,14 @@ function finishStream(response: ServerResponse, events: string[], { fault, endin
   const unstopped = events.slice(0, -1).join("");
   if (ending === "open") return void response.write(events.join(""));
   if (ending === "no-stop") return void response.end(`${unstopped}data: [DONE]\n\n`);
+  if (ending === "no-stop-no-blank") return void response.end(unstopped.trimEnd());
   if (ending === "no-stop-open") return void response.write(unstopped);
   if (ending === "no-stop-reset") return void response.write(unstopped, () => response.destroy());
   // A fault strikes once the content is whole, which is when a careless client would take it for an answer.
   const content = events.slice(0, -2).join("");
   if (fault === "stream-reset") response.write(content, () => response.destroy());
   else if (fault === "stream-stall") response.write(content);
+  else if (fault === "stream-half") response.end(unstopped.trimEnd().slice(0, -1));
   else if (fault === "stream-error") response.end(content + serverSentEvent(errorOf(529, "Overloaded")));
   else response.end(fault === "stream-end" ? content : events.join(""));
 }

@@ -11,7 +11,7 @@ export interface OpenAiOptions {
   /** Azure's paths, and its `api-key` header. */
   azure?: boolean;
   /** `early` and `stall` strike once the content is whole. `half` cuts the arguments and still says that it finished. */
-  ending?: "early" | "stall" | "half" | "open" | "json" | "no-usage";
+  ending?: "early" | "stall" | "half" | "open" | "json" | "no-usage" | "no-blank";
 }
 
 interface Rendered {
@@ -62,9 +62,11 @@ export async function startOpenAi(options: OpenAiOptions = {}) {
     if (options.ending === "json") return sendJson(response, 200, whole);
     const isCut = options.ending === "early" || options.ending === "stall";
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of isCut ? events.slice(0, -1) : [...events, ...after]) {
-      response.write(`${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
-    }
+    const sent = (isCut ? events.slice(0, -1) : [...events, ...after]).map(
+      (event) => `${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    );
+    if (options.ending === "no-blank") return void response.end(sent.join("").trimEnd());
+    for (const event of sent) response.write(event);
     if (route === "chat" && options.ending !== "stall") response.write("data: [DONE]\n\n");
     if (options.ending !== "stall" && options.ending !== "open") response.end();
   }

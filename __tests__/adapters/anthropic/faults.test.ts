@@ -57,6 +57,7 @@ it.each([
   ["stream-reset", {}, "transient", /broke off/],
   ["stream-stall", { idleMs: 50 }, "transient", /broke off/],
   ["stream-end", {}, "transient", /ended before the answer did/],
+  ["stream-half", {}, "transient", /broke off/],
   ["stream-error", {}, "throttled", /overloaded \(in the stream/],
 ])("takes a %s for a billable fault, never for an answer", async (how, patience, kind, said) => {
   const { fault } = await faultFor({ ...findings(), fault: how }, { responseMs: 60_000, idleMs: 60_000, ...patience });

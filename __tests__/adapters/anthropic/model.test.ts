@@ -104,7 +104,7 @@ describe("a reply", () => {
     expect(await fault()).toMatchObject({ kind: "transient", billable: true });
   });
 
-  it.each(["open", "no-stop", "no-stop-open", "no-stop-reset", "json"])(
+  it.each(["open", "no-stop", "no-stop-open", "no-stop-reset", "no-stop-no-blank", "json"])(
     "stands when a gateway ends it as %s, unless it was cut off",
     async (ending) => {
       const cut = { ...findings({ title: "One" }), ending, stop: "max_tokens" };

@@ -59,7 +59,7 @@ describe.each([
     expect(server.requests).toHaveLength(1);
   });
 
-  it.each(["open", "json", "no-usage"])("takes a whole answer that comes as %s", async (ending) => {
+  it.each(["open", "json", "no-usage", "no-blank"])("takes a whole answer that comes as %s", async (ending) => {
     const { stop, calls, tokens } = await (await start(path, { ending })).reply({ model });
     expect({ stop, calls }).toMatchObject({ stop: "finished", calls: [{ input: { findings: [] } }] });
     expect(tokens === NO_TOKENS).toBe(ending === "no-usage");

@@ -5,6 +5,7 @@ import type { Settings } from "../../core/settings.js";
 import { createFetch, timeLimitIn } from "../network.js";
 import { MissingSetup, type ProviderConnection, type ProviderContext } from "./connection.js";
 import { modelOver } from "./send.js";
+import { endingLastEvent } from "./stream.js";
 
 /** How long to wait for a response to begin, and then for each next byte of it. */
 const PATIENCE = { responseMs: 90_000, idleMs: 180_000 };
@@ -27,7 +28,7 @@ export async function createModel(
 ): Promise<Outcome<Model>> {
   for (const credential of [...credentialsIn(settings.headers), ...modelCredentialsIn(env)]) secrets.add(credential);
   const options: ProviderContext["options"] = {
-    fetch: createFetch(env),
+    fetch: endingLastEvent(createFetch(env)),
     defaultHeaders: {
       ...ambientHeaders(settings.provider === "openai" ? env.OPENAI_CUSTOM_HEADERS : env.ANTHROPIC_CUSTOM_HEADERS),
       ...settings.headers,

@@ -18,6 +18,16 @@ export function stopOf(reason: string): StopReason {
   return stops.find((stop) => STOP_REASONS[stop].includes(reason)) ?? "unknown";
 }
 
+/** The SDKs drop an event that no blank line follows, which is how some gateways close. Half an event still fails to parse. */
+export function endingLastEvent(send: typeof fetch): typeof fetch {
+  return async (...request) => {
+    const response = await send(...request);
+    if (!response.body || !response.headers.get("content-type")?.includes("text/event-stream")) return response;
+    const ending = new TransformStream({ flush: (stream) => stream.enqueue(Buffer.from("\n\n")) });
+    return new Response(response.body.pipeThrough(ending), response);
+  };
+}
+
 /**
  * Throws unless the stream says why the model stopped. Once it has, the answer stands however the stream ends:
  * closed early, reset, followed by an error, or left open.
