@@ -1,6 +1,8 @@
 import { isWithin, matcher } from "../../lib/paths.js";
 
 const MAX_CHOICES = 256;
+/** A longer pattern names no file, and may be too large to compile. */
+const MAX_LENGTH = 1000;
 
 /** The files that a guideline governs. */
 export interface Reach {
@@ -15,7 +17,10 @@ export interface Reach {
 
 /** One reading serves every tool's globs: gitignore's, with braces, and with `!` taking files out wherever it stands. */
 export function reachOf(folder: string, typed: readonly string[] = []): Reach {
-  const globs = typed.flatMap(choicesOf).map((glob) => glob.replace(/^(!?)\.\//, "$1/"));
+  const globs = typed
+    .flatMap(choicesOf)
+    .filter(({ length }) => length <= MAX_LENGTH)
+    .map((glob) => glob.replace(/^(!?)\.\//, "$1/"));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
   const unwanted = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const wantsAll = wanted.length === 0 || wanted.some((glob) => /^(?:\/?\*\*(?:\/\*)?|\*)$/.test(glob));
@@ -44,13 +49,20 @@ function depthOf(glob: string): number {
   return wild === -1 ? names.length : wild;
 }
 
-/** `*.{ts,tsx}` and `*.@(ts|tsx)` are each two patterns. */
+/**
+ * `*.{ts,tsx}` and `*.@(ts|tsx)` are each two patterns. Brackets and braces are also read as part of a name, as in a
+ * route's `[slug]` or a template's `{{name}}`.
+ */
 function choicesOf(glob: string): string[] {
-  const choices = [glob.replace(/[@+]\(([^()]*)\)/g, (_, inner: string) => `{${inner.replaceAll("|", ",")}}`)];
+  const choices = [
+    glob
+      .replace(/[@+]\(([^()]*)\)/g, (_, inner: string) => `{${inner.replaceAll("|", ",")}}`)
+      .replace(/(?<!\\)\[{1,2}[^[\]\\/{},]+\]{1,2}/g, (set) => `{${set},${set.replace(/[[\]]/g, "\\$&")}}`),
+  ];
   for (let at = 0; at < choices.length && choices.length < MAX_CHOICES; ) {
     const [, before, inner, after] = /^(.*?)\{([^{}]*)\}(.*)$/.exec(choices[at] ?? "") ?? [];
     if (inner === undefined) at++;
     else choices.splice(at, 1, ...inner.split(",").map((choice) => `${before}${choice.trim()}${after}`));
   }
-  return [...new Set(choices)];
+  return [...new Set([...choices, glob])];
 }
