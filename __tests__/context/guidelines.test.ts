@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { reachOf } from "../../src/context/guidelines/reach.js";
 import { readGuidelines } from "../../src/context/guidelines/read.js";
 import { allot, outcomesOf } from "../../src/context/guidelines/select.js";
-import { withoutProcess } from "../../src/context/guidelines/trim.js";
+import { documentsNamed } from "../../src/context/guidelines/specs.js";
+import { shortened } from "../../src/context/guidelines/trim.js";
 import { runInProcess } from "../cli/in-process.js";
 import { changed, filler, usePipeline } from "../support/pipeline.js";
 
@@ -38,6 +38,20 @@ describe("each tool's rules", () => {
     ".github/CONTRIBUTING.md",
     "docs/contributing.rst",
     "docs/dev/contributing.rst",
+    "docs/contributing/index.md",
+    "docs/contributing/README.md",
+    "docs/contributing/code/style.md",
+    "docs/source/contributing.rst",
+    "doc/source/dev/contributing/index.rst",
+    "docs/en/docs/contributing.md",
+    "docs/internals/contributing/writing-code/coding-style.txt",
+    "docs/src/content/docs/contributing.mdx",
+    "docs/02-community/contribution-guide.md",
+    "docs/modules/ROOT/pages/contributing.adoc",
+    "docs/how_to_contribute.md",
+    "documentation/CONTRIBUTING",
+    ".github/contributing/backend.md",
+    "contributing/style.md",
   ])("%s governs the folder that it stands in", async (name) => {
     expect(await textsFor({ [name]: "Rule." }, "api/a.ts")).toEqual(["Rule."]);
     expect(await textsFor({ [`api/${name}`]: "Rule." }, "api/v1/a.ts")).toEqual(["Rule."]);
@@ -85,12 +99,115 @@ describe("each tool's rules", () => {
     ]);
   });
 
-  it("takes a route's brackets and parentheses for a name", () => {
-    expect(reachOf("", ["./app/(shop)/\\[id\\]/**"]).covers("app/(shop)/[id]/page.tsx")).toBe(true);
+  it.each(["docs/ja", "docs/pt-BR/docs", "docs/v2", "docs/versions/1.4", "docs/themes/book"])(
+    "takes a guide in %s for a copy",
+    async (folder) => expect(await textsFor({ [`${folder}/contributing.md`]: "Rule." }, "a.ts")).toEqual([]),
+  );
+
+  it.each([
+    ['["lib/[slug]/**"]', "lib/[slug]/a.php"],
+    ["lib/[slug]/**, *.go", "lib/[slug]/a.php"],
+    ["[lib/[slug]/**, *.go]", "lib/[slug]/a.php"],
+    ["[lang]/**", "[lang]/a.ts"],
+    ["./app/(shop)/\\[id\\]/**", "app/(shop)/[id]/page.tsx"],
+    ["app/(shop)/[id]/*.{ts,tsx}", "app/(shop)/[id]/page.tsx"],
+    ["app/[...path]/**", "app/[...path]/a.ts"],
+    ["app/[[...path]]/**", "app/[[...path]]/a.ts"],
+    ["app/[post-id]/**", "app/[post-id]/a.ts"],
+    ["app/[a]/[b]/*.[jt]s", "app/[a]/[b]/c.ts"],
+    ["app/{[a],[b]}/**", "app/[b]/c.ts"],
+    ["pages/[id].vue", "pages/[id].vue"],
+    ["routes/[id=int]/+page.svelte", "routes/[id=int]/+page.svelte"],
+    ["app/@modal/(.)photo/[id]/**", "app/@modal/(.)photo/[id]/a.ts"],
+    ['"{{cookiecutter.name}}/**"', "{{cookiecutter.name}}/a.py"],
+    ['["lib/**", "!lib/[other]/**"]', "lib/[slug]/a.php"],
+    ["lib/v[0-9]/**", "lib/v2/a.php"],
+  ])("matches `globs: %s` to %s", async (globs, path) => {
+    const files = { ".cursor/rules/a.mdc": matter(`globs: ${globs}`) };
+    expect(await textsFor(files, path)).toEqual(["Rule."]);
+    expect(await textsFor(files, "lib/[other]/a.php")).toEqual([]);
   });
 });
 
 describe("imports and links", () => {
+  it.each([
+    ["[x](eng/a%C3%A9.md)", "eng/aé.md"],
+    ["[x](eng/a%C3%A9.md)", "eng/ae\u0301.md"],
+    ["[x](eng/100%.md)", "eng/100%.md"],
+    ["[x](eng/c%23.md#names)", "eng/c#.md"],
+    ["[x](eng/api(v2).md)", "eng/api(v2).md"],
+    ["[x](eng/api\\(v2\\).md 'API')", "eng/api(v2).md"],
+    ["[x](eng/our rules.md)", "eng/our rules.md"],
+    ["[x](<eng/v1.2 rules.md>)", "eng/v1.2 rules.md"],
+    ["[x](eng/q&amp;a.md?plain=1)", "eng/q&a.md"],
+    ["[x](eng\\a.md)", "eng/a.md"],
+    ["[x](eng/commitments.md)", "eng/commitments.md"],
+    ["[x](eng/history.md)", "eng/history.md"],
+    ["[x](eng/email_template.md)", "eng/email_template.md"],
+    ["[x](./eng/a#b)", "eng/a.md"],
+    ["[x](eng/a.html)", "eng/a.md"],
+    ["[x](eng/)", "eng/a.md"],
+    ["[x](site/docs/contributing/index.md)", "site/docs/contributing/index.md"],
+    ["[![x](https://example.com/x.svg)](mdc:eng/a.md)", "eng/a.md"],
+    ["[x]:\n  <eng/our rules.md>", "eng/our rules.md"],
+    ['<a href="eng/a.md">x</a>', "eng/a.md"],
+    ["[[eng/a]]", "eng/a.md"],
+    ["One\n~~~~\n`x <eng/a.rst>`_\n\nTwo\n~~~~", "eng/a.rst"],
+    [":doc:`x </eng/a>`", "eng/a.rst"],
+    ["xref:eng/a.adoc[x]", "eng/a.adoc"],
+    [".. include:: eng/a.rst", "eng/a.rst"],
+    ["```{include} eng/a.md\n```", "eng/a.md"],
+    ["@eng/zh.md。", "eng/zh.md"],
+    ["请看@eng/规则.md中的说明", "eng/规则.md"],
+    ["«@eng/a.md», “@b.md”", "eng/a.md"],
+    ["@eng/a.md—always", "eng/a.md"],
+    ["_@eng/a.md_", "eng/a.md"],
+    ["|@eng/a.md|", "eng/a.md"],
+    ["(@eng/api(v2).md)", "eng/api(v2).md"],
+    ["@eng/our\\ rules.md's list", "eng/our rules.md"],
+    ["@eng/@scope/a.json", "eng/@scope/a.json"],
+    ["@eng/STYLE. See b.md", "eng/STYLE"],
+  ])("%j leads to %s", async (text, path) => {
+    expect(await textsFor({ "CLAUDE.md": text, [path]: "Rule." }, "a.ts")).toEqual([text, "Rule."]);
+  });
+
+  it.each(["@a.md.bak", "@a.mdx", "@eng", "[x](#a.md)", "[x](https://example.com/a.md)", "[x](./)", "~~~\n@a.md\n~~~"])(
+    "%j leads nowhere",
+    async (text) => {
+      expect(await textsFor({ "CLAUDE.md": text, "a.md": "A.", "eng/b.md": "B." }, "a.ts")).toEqual([text]);
+    },
+  );
+
+  it("are named when they aren't followed", async () => {
+    const chain = Object.fromEntries([1, 2, 3, 4, 5, 6].map((at) => [`${at}.md`, `@${at + 1}.md`]));
+    const guidelines = await read({
+      ...chain,
+      "CLAUDE.md": "[a](a.md) [log](CHANGELOG.md) [code](a.ts) [review](REVIEW.md) @1.md",
+      "REVIEW.md": "Review.",
+      "CHANGELOG.md": "Log.",
+      "a.ts": "a();",
+      "a.md": "[b](b.md) @c.md",
+      "b.md": "B.",
+      "c.md": "C.",
+    });
+    expect(outcomesOf(guidelines, allot(guidelines)).filter(({ reason }) => reason)).toEqual([
+      { path: "5.md", status: "read", reason: "Not followed: 6.md." },
+      { path: "CLAUDE.md", status: "read", reason: "Not followed: CHANGELOG.md, a.ts." },
+      { path: "a.md", status: "read", reason: "Not followed: b.md." },
+    ]);
+  });
+
+  it("get room by what their names promise, then the shortest first", async () => {
+    const files = {
+      "CLAUDE.md": "[a](releasing.md) [b](list.md) [c](money.md) [d](style.md)",
+      "releasing.md": "Tag it.",
+      "list.md": "Long list.",
+      "money.md": "Cents.",
+      "style.md": "Use short names.",
+    };
+    expect((await textsFor(files, "a.ts")).slice(1)).toEqual(["Use short names.", "Cents.", "Long list.", "Tag it."]);
+  });
+
   it("are followed inside the tree, once each, and not out of code or into what is withheld", async () => {
     const files = {
       "api/CLAUDE.md": "->../shared/api.md",
@@ -136,14 +253,6 @@ it("gives the room to the most specific rules first, and to one text once", asyn
   ]);
 });
 
-it("takes set-up and commands out of an agent's file, but no rule or import, and nothing once it is named", async () => {
-  const kept = "## Set-up\n\nNever edit `schema.sql`.\n\n@more.md\n\n## Money\n\nIt is in cents.";
-  const whole = `## Commands\n\n- \`make dev\` starts it\n\n## Quality\n\n\`\`\`bash\nmake lint\n\`\`\`\n\n${kept}`;
-  const files = { "AGENTS.md": whole, "CLAUDE.md": "@AGENTS.md", "more.md": "More." };
-  expect((await textsFor(files, "a.ts")).sort()).toEqual([kept, "@AGENTS.md", "More."]);
-  expect(await textsFor(files, "a.ts", { guidelines: ["AGENTS.md"] })).toContain(whole);
-});
-
 it("shows of a near copy only what differs, unless it governs other files", async () => {
   const rules = (title, last) =>
     `# ${title}\n\n## Time\n\n${"Use UTC. ".repeat(20)}\n\n## Money\n\n- Cents.\n- ${last}`;
@@ -164,61 +273,96 @@ it("shows of a near copy only what differs, unless it governs other files", asyn
   expect(outcomesOf(guidelines, allotted).map(({ status }) => status)).toEqual(["read", "read", "read", "read"]);
 });
 
-describe("a contributing guide", () => {
+describe("a general guide", () => {
+  const demands = [
+    "## Pull requests\n\n- Every SQL query must use bound parameters.",
+    "## Building queries\n\nAlways scope queries by tenant_id.",
+    "## Environment variables\n\nNever call getenv outside config/.",
+    "## Reports\n\nReports must read from the replica.",
+  ];
+  const others = [
+    "## Signing\n\nWebhooks are signed with HMAC.",
+    "## Labels\n\nEvery input has one.",
+    "## Translations\n\nWrap text in `t()`.",
+    "## Commands\n\nA handler returns nothing.",
+    "## Set-up\n\n```sh\nnpm ci # and not npm install\n```",
+    "## Commits\n\nOne transaction for each request.",
+    "## Debugging\n\nRemove `console.log`.",
+    "## Licence\n\nEach file starts with an SPDX line.",
+    "## Releasing\n\nLocks are released in `finally`.",
+    "## Workflow\n\nActivities are idempotent.",
+    "## Geld\n\nContributors rechnen in Cent.",
+    "## No floats in pull requests",
+  ];
+
+  describe.each([".github/contributing.md", "AGENTS.md"])("such as %s", (path) => {
+    it("is read whole while there is room", async () => {
+      const guide = [...demands, ...others].join("\n\n");
+      expect(await textsFor({ [path]: guide }, "a.ts")).toEqual([guide]);
+    });
+
+    it("loses no more process than it must, and says so", async () => {
+      const process = `## Forking\n\n${`${"Click. ".repeat(100)}\n\n`.repeat(40)}`;
+      const guidelines = await read({ [path]: `${others.join("\n\n")}\n\n${process}${demands.join("\n\n")}` });
+      const allotted = allot(guidelines);
+      for (const rule of [...demands, ...others]) expect(allotted[0].text).toContain(rule);
+      expect(outcomesOf(guidelines, allotted)).toMatchObject([
+        { status: "cut", reason: expect.stringMatching(/^Only 23,\d+ of 28,\d+ .* process went first/) },
+      ]);
+    });
+  });
+
   it.each([
     ["Markdown", (level, title) => `${"#".repeat(level)} ${title}`],
     ["reStructuredText", (level, title) => `${title}\n${"=-~"[level - 1].repeat(title.length)}`],
-  ])("in %s keeps what it says of code", (_, heading) => {
+  ])("in %s keeps what it says of code to the last", (_, heading) => {
     const guide = [
       heading(1, "How to submit a patch"),
       heading(2, "Reporting bugs"),
       "Open a ticket.",
       heading(2, "Pull requests"),
       "- Fork it.\n- Each fix must have a test.",
+      "Each one must:\n\n- keep old callers working",
       heading(3, "Afterwards"),
       "Wait a week.\n```sh\n# Code style\n```",
       heading(3, "Error reporting"),
       "Wrap the cause.",
-      heading(2, "Commit message style"),
-      "Be brief.",
       heading(2, "Time"),
       "Use UTC.",
     ].join("\n\n");
-    const kept = withoutProcess(guide);
-    expect(kept).toMatch(/Each fix must have a test.*Wrap the cause.*Use UTC/s);
-    expect(kept).not.toMatch(/ticket|Fork|week|Code style|brief/);
+    const kept = shortened(guide, 0);
+    expect(kept).toMatch(/must have a test.*Each one must:\s+- keep old.*Wrap the cause.*Use UTC/s);
+    expect(kept).not.toMatch(/ticket|Fork|week|Code style/);
   });
 
-  it("loses greetings, commands and chores under any heading, and keeps an item with its lead", () => {
-    const guide = [
-      "# Guide\n\nThank you for contributing!\n\n.. _team: https://example.com",
-      "## Newcomers\n\nAsk a maintainer for help.\n\nContributors follow the [style](STYLE.md).",
-      "## Installing dependencies\n\nGet Bun.",
-      "## Good bug reports\n\nThey should have a code sample.",
-      "## Testing\n\nStart the database:\n\n```sh\ndocker run db\n\nmake test\n```\n\nFixtures live in `spec/`.",
-      "## Pull requests\n\nEach one must:\n\n- name its ticket\n- keep old APIs working",
-      "Always run the test suite. You should answer code review.",
-      "## Shell style\n\n```sh\nnpm ci # and not npm install\n```",
-    ].join("\n\n");
-    expect(withoutProcess(guide).split("\n\n")).toEqual([
-      "# Guide",
-      "## Newcomers",
-      "Contributors follow the [style](STYLE.md).",
-      "## Testing",
-      "Fixtures live in `spec/`.",
-      "## Pull requests",
-      "Each one must:",
-      "- keep old APIs working",
-      "## Shell style",
-      "```sh\nnpm ci # and not npm install\n```",
-    ]);
+  it("gets room sooner when the setting names it, and a page then governs every file", async () => {
+    const files = { "AGENTS.md": "Agents.", "CONTRIBUTING.md": "Guide.", "site/docs/contributing/style.md": "Page." };
+    const guidelines = ["CONTRIBUTING.md", "style.md"];
+    expect(await textsFor(files, "a.ts", { guidelines })).toEqual(["Guide.", "Page.", "Agents."]);
   });
+});
 
-  it("is read whole when the setting names it", async () => {
-    const files = { "CONTRIBUTING.md": "# Guide\n## Licence\nSign it." };
-    expect(await textsFor(files, "a.ts")).toEqual([]);
-    expect(await textsFor(files, "a.ts", { guidelines: ["CONTRIBUTING.md"] })).toEqual([files["CONTRIBUTING.md"]]);
-  });
+it.each([
+  ["See `specs/größe plan.md`.", "specs/größe plan.md"],
+  ["Build specs/größe\nplan.md now", "specs/größe plan.md"],
+  ["Build größe plan.md", "specs/größe plan.md"],
+  ["[spec](specs/gr%C3%B6%C3%9Fe%20plan.md#a)", "specs/größe plan.md"],
+  ["specs/größe.md", "specs/gro\u0308ße.md"],
+  ['"./specs/api (v2).md"', "specs/api (v2).md"],
+  ["specs/our\\ plan.md", "specs/our plan.md"],
+  ["specs\\a.md", "specs/a.md"],
+  ["_specs/q&a.md_", "specs/q&a.md"],
+  ["specs/c++/[id].mdx,", "specs/c++/[id].mdx"],
+  ["specs/bob's plan.MD", "specs/bob's plan.MD"],
+  ["按照specs/计划.md实现", "specs/计划.md"],
+  ["«план работ.rst»", "specs/план работ.rst"],
+  ["@specs/v1.2.markdown", "specs/v1.2.markdown"],
+])("finds the document that %j names", (prose, path) => {
+  expect(documentsNamed(prose, new Set(["plan.md"]), [path, "other/e.md"])).toEqual([path]);
+});
+
+it("takes no part of a name for a document", () => {
+  expect(documentsNamed("my_plan.md, old/plan.md, größe.md", new Set(["plan.md"]), ["e.md"])).toEqual([]);
 });
 
 describe("in a review", () => {
@@ -265,14 +409,14 @@ describe("in a review", () => {
 
   it("shows the branch's name and a spec that the change adds as the author's account", async () => {
     const specs = {
-      "docs/retry.md": "Retry twice.\n",
+      "docs/größe plan.md": "Retry twice.\n",
       "specs/007-backoff/plan.md": "Wait longer.\n",
       "docs/x.md": "Other.\n",
     };
-    const repo = changed({}, { "a.js": "a();\n", ...specs }, "Build retry.md");
+    const repo = changed({}, { "a.js": "a();\n", ...specs }, "Build `docs/größe plan.md`");
     const { text } = (await run(repo, { narrative: { branch: "feature/007-backoff" } })).first("brief");
     const account = /# The author's account.*?\n# /s.exec(text)?.[0];
-    expect(account).toMatch(/> feature\/007-backoff\n.*docs\/retry\.md:\n> Retry twice\..*> Wait longer\./s);
+    expect(account).toMatch(/> feature\/007-backoff\n.*docs\/größe plan\.md"?:\n> Retry twice\..*> Wait longer\./s);
     expect(text).not.toMatch(/Other\.|# Team guidelines/);
   });
 

@@ -32,7 +32,9 @@ export function keepBlocks(document: string, keeps: (block: GuideBlock) => boole
     const text = textOf(piece);
     if (!ITEM.test(text)) lead = undefined;
     if (level !== undefined) above = [...above.filter((outer) => (outer.level ?? 0) < level), piece];
-    else if (/:\W*$/.test(text) && !ITEM.test(text) && ITEM.test(textOf(pieces[at + 1]))) lead = piece;
+    // A heading with nothing under it may be a rule itself.
+    if (level !== undefined && pieces[at + 1] && (pieces[at + 1]?.level ?? Number.POSITIVE_INFINITY) > level) continue;
+    if (/:\W*$/.test(text) && !ITEM.test(text) && ITEM.test(textOf(pieces[at + 1]))) lead = piece;
     else if (text !== "") {
       const headings = above.flatMap((heading) => (heading === title ? [] : (heading.title ?? [])));
       if (keeps({ text, headings, lead: textOf(lead) }))

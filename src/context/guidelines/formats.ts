@@ -4,8 +4,8 @@ import { splitFrontMatter } from "../../settings/front-matter.js";
 import { isRuleFile } from "../../settings/team-files.js";
 import { list, normaliseWord, text } from "../../settings/values.js";
 import { unusableFile } from "../../settings/yaml.js";
+import { PROSE } from "./links.js";
 import { readOwnRule } from "./own-rules.js";
-import { withoutCommands, withoutProcess } from "./trim.js";
 
 /** Whom a file was written for. Among equally specific guidelines, this is the order in which they get room. */
 export const KINDS = ["own", "review", "agent", "contributing"] as const;
@@ -17,11 +17,11 @@ export interface RulePassage {
   patterns?: string[];
   /** Its own tool reads it only when it seems relevant. */
   optional?: boolean;
-  /** What was left out of the text, or why there is none. */
+  /** Why there is no text. */
   remark?: string;
 }
 
-export interface RuleFormat {
+interface RuleFormat {
   kind: GuidelineKind;
   /** Throws a `FileError`. */
   read(source: string, path: string): RulePassage[];
@@ -38,6 +38,11 @@ const plain: RuleFormat["read"] = (source) => [{ text: source }];
 /** For the files that the `guidelines` setting names. */
 export const NAMED: RuleFormat = { kind: "review", read: scopedMarkdown };
 
+/** A translation, an old version or someone else's work, which would crowd out the guide itself. */
+const COPY = String.raw`(?!en\b)[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?|(?:v|version-)?\d[\d.x]*|node_modules|_?vendor|_?themes`;
+const GUIDE_HOME = String.raw`(?:\.github/|doc(?:s|umentation)?/(?:(?!(?:${COPY})/)[^/]+/){0,4})?`;
+const GUIDE = "(?:contributing|(?:how.to.)?contribute|contribut(?:ing|ion|ors?).guide(?:lines)?)";
+
 /** Each pattern is a path from the folder that the file governs. The first to match counts. */
 const FORMATS = (
   [
@@ -46,18 +51,15 @@ const FORMATS = (
     [/\.coderabbit\/instructions\/.+\.md/, "review", scopedMarkdown],
     [/\.claude\/rules\/.+\.md|\.cursor\/rules\/.+\.mdc?/, "agent", scopedMarkdown],
     [/\.github\/instructions\/.+\.instructions\.md/, "agent", scopedMarkdown],
-    [/(?:\.claude\/)?CLAUDE\.md|AGENTS\.md|(?:\.gemini\/)?GEMINI\.md/, "agent", agentInstructions],
-    [/\.github\/copilot-instructions\.md|\.cursorrules/, "agent", agentInstructions],
-    [
-      /(?:\.github\/|docs?\/(?:(?:en|dev\w*|contribut\w*)\/)?)?contributing(?:\.(?:md|markdown|rst|adoc|txt))?/i,
-      "contributing",
-      contributingGuide,
-    ],
+    [/(?:\.claude\/)?CLAUDE\.md|AGENTS\.md|(?:\.gemini\/)?GEMINI\.md/, "agent", plain],
+    [/\.github\/copilot-instructions\.md|\.cursorrules/, "agent", plain],
+    [new RegExp(`${GUIDE_HOME}${GUIDE}(?:/index|/readme)?(?:${PROSE.source})?`, "i"), "contributing", plain],
+    [new RegExp(`${GUIDE_HOME}${GUIDE}/.+${PROSE.source}`, "i"), "contributing", guidePage],
   ] satisfies [RegExp, GuidelineKind, RuleFormat["read"]][]
 ).map(([{ source, flags }, kind, read]) => ({ place: new RegExp(`(?:^|/)(?:${source})$`, flags), kind, read }));
 
 /** Spares most paths of a large tree the patterns above. */
-const MAY_HOLD_RULES = /(?:\.(?:md|mdc|markdown|rst|adoc|txt|coderabbit\.ya?ml|cursorrules)|contributing)$/i;
+const MAY_HOLD_RULES = /(?:\.(?:md[cx]?|markdown|rst|adoc|txt|coderabbit\.ya?ml|cursorrules)|contributing)$/i;
 
 /** Undefined for a path at which no tool keeps rules. */
 export function ruleFileAt(path: string): RuleFile | undefined {
@@ -70,22 +72,14 @@ export function ruleFileAt(path: string): RuleFile | undefined {
   return undefined;
 }
 
-export function contributingGuide(source: string): RulePassage[] {
-  return trimmed(source, withoutProcess(source), "process");
+/** A guide that is a folder may be long, and often only the site's menu leads to its pages. They count as linked. */
+function guidePage(source: string): RulePassage[] {
+  return [{ text: source, optional: true }];
 }
 
-function agentInstructions(source: string): RulePassage[] {
-  return trimmed(source, withoutCommands(source), "set-up and commands");
-}
-
-function trimmed(source: string, text: string, subject: string): RulePassage[] {
-  if (text === source) return [{ text }];
-  return [{ text, remark: text === "" ? `It is all about ${subject}.` : `Without its sections on ${subject}.` }];
-}
-
-/** Whether some of such a file may be left out. */
-export function isTrimmed({ read }: RuleFormat): boolean {
-  return read === contributingGuide || read === agentInstructions;
+/** Such a file says much besides rules. */
+export function isGeneral({ kind, read }: RuleFormat): boolean {
+  return kind === "contributing" || (kind === "agent" && read === plain);
 }
 
 const PATTERN_KEYS = ["paths", "globs", "applyto"];
@@ -110,6 +104,9 @@ function scopedMarkdown(source: string): RulePassage[] {
   return [{ text: `${description}\n\n${body}`, optional: true }];
 }
 
+/** As in `[app/[id]/*, lib/*]`. */
+const UNQUOTED_LIST = /^\s*\[((?:[^[\]]|\[[^[\]]*\]|\[\[[^[\]]*\]\])*)\]\s*$/;
+
 /** Each field is parsed by itself, and taken as typed when it isn't YAML: Cursor writes `globs: *.ts,*.tsx`. */
 function fieldsOf(yaml: string): Map<string, string[]> {
   const fields = new Map<string, string[]>();
@@ -117,7 +114,7 @@ function fieldsOf(yaml: string): Map<string, string[]> {
     const [, key, typed = ""] = /^\s*([\w-]+)\s*:([\s\S]*)/.exec(field) ?? [];
     if (key === undefined) continue;
     const parsed = z.union([z.string(), z.array(z.string())]).safeParse(parse(`key: ${typed}`)?.key);
-    fields.set(normaliseWord(key), [parsed.data ?? typed].flat());
+    fields.set(normaliseWord(key), [parsed.data ?? typed.replace(UNQUOTED_LIST, "$1")].flat());
   }
   return fields;
 }

@@ -8,7 +8,7 @@ import { either } from "../../lib/phrases.js";
 import { mayRepair } from "../../settings/team-files.js";
 import type { Reach } from "./reach.js";
 import { type Guideline, type GuidelineSource, readGuidelines } from "./read.js";
-import { type Allotted, allot, guidelineNotes, outcomesOf } from "./select.js";
+import { type Allotted, allot, guidelineNotes, isCut, outcomesOf } from "./select.js";
 
 const MAX_LISTED = 30;
 
@@ -38,10 +38,9 @@ export async function guidelinesFor(session: Session, paths: readonly string[]):
       .sort((a, b) => specificity(a) - specificity(b))
       .map(async (guideline) => {
         const { path, room } = guideline;
-        const cut = room < guideline.text.length;
         // Redacted before it is cut, so that no half of a secret is left.
         const text = room === 0 ? "" : await mask(session.secrets, guideline.text, path);
-        return { ...guideline, cut, text: cut ? clip(text, room) : text };
+        return { ...guideline, cut: isCut(guideline), text: room < guideline.text.length ? clip(text, room) : text };
       }),
   );
 }

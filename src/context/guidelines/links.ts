@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import type { ObjectId, Repo, TreeEntry } from "../../core/repo.js";
+import { groupBy, remember } from "../../lib/maps.js";
 import { decode, decodeText } from "../../lib/text.js";
 
 export const SYMLINK = "120000";
+export const PROSE = /\.(?:md[cx]?|markdown|rst|adoc|txt)$/i;
 const MAX_SYMLINKS = 8;
 const MAX_BYTES = 2 ** 20;
 
@@ -13,9 +15,13 @@ export interface LinkedTree {
   resolve(path: string): Promise<string | undefined>;
   /** The ordinary file that a path leads to. */
   fileAt(path: string): Promise<TreeEntry | undefined>;
+  /** That file or, for a folder, the documents directly in it. */
+  filesAt(path: string): Promise<TreeEntry[]>;
   /** With LF line endings. Undefined for a binary or huge file. */
   textOf(entry: TreeEntry): Promise<string | undefined>;
 }
+
+const documents = new WeakMap<LinkedTree["entries"], Map<string, TreeEntry[]>>();
 
 export async function linkedTree(repo: Repo, commit: ObjectId): Promise<LinkedTree> {
   const entries = await repo.tree(commit);
@@ -40,41 +46,21 @@ export async function linkedTree(repo: Repo, commit: ObjectId): Promise<LinkedTr
       const entry = entries.get((await resolve(path)) ?? "");
       return entry?.mode.startsWith("100") ? entry : undefined;
     },
+    async filesAt(path) {
+      const target = (await resolve(path)) ?? "";
+      const entry = entries.get(target);
+      if (entry) return entry.mode.startsWith("100") ? [entry] : [];
+      const byFolder = remember(documents, entries, () =>
+        groupBy(
+          [...entries.values()].filter((inner) => inner.mode.startsWith("100") && PROSE.test(inner.path)),
+          (inner) => posix.dirname(inner.path),
+        ),
+      );
+      return target === "." ? [] : (byFolder.get(target) ?? []);
+    },
     async textOf({ blob }) {
       const bytes = await repo.blob(blob);
       return bytes && bytes.length <= MAX_BYTES ? decodeText(bytes)?.replace(/\r*\n|\r/g, "\n") : undefined;
     },
   };
-}
-
-export interface FileReference {
-  /** An import is part of the text that has it. A link only points. */
-  kind: "import" | "link";
-  /** The paths that it may mean, the likeliest first. */
-  paths: string[];
-}
-
-const PROSE = /\.(?:mdx?|mdc|markdown|rst|adoc|txt)$/i;
-/** Documents about the project, which say nothing of its code. */
-const NO_RULES =
-  /(?:^|\/)(?:licen[cs]e|code.of.conduct|change(?:s|log)|history|authors|governance|releasing|commit[^/]*|[^/]*_template)\.\w+$/i;
-const IMPORT = /(?<=^|[\s(*_])@((?:\\ |[^\s`()<>*,;])+)/gm;
-const LINK = /\]\(\s*(?:<([^<>\n]+)>|([^\s()]+))|^ {0,3}\[[^\]\n]+\]:\s*(\S+)|#file:([^\s`),]+)/gm;
-
-/** The `@path` imports and the links to prose in a text, code apart. A path starts at one of `folders`. */
-export function referencesIn(text: string, folders: readonly string[]): FileReference[] {
-  const prose = text.replace(/^\s*(```|~~~)[\s\S]*?^\s*\1/gm, "").replace(/`[^`\n]*`/g, "``");
-  const pathsOf = (target: string): string[] =>
-    (target.startsWith("/") ? ["."] : folders).map((folder) => posix.join(folder || ".", target));
-  const imports = [...prose.matchAll(IMPORT)].map(([, target = ""]) =>
-    target.replaceAll("\\ ", " ").replace(/#.*|[.:!?"']+$/, ""),
-  );
-  const links = [...prose.matchAll(LINK)]
-    // Cursor writes `mdc:` before a path.
-    .map(([, ...forms]) => (forms.find(Boolean) ?? "").replace(/^mdc:|[#?].*/g, "").replaceAll("%20", " "))
-    .filter((target) => PROSE.test(target) && !NO_RULES.test(target) && !/^\w+:|^\/\//.test(target));
-  return [
-    ...imports.map((target): FileReference => ({ kind: "import", paths: pathsOf(target) })),
-    ...links.map((target): FileReference => ({ kind: "link", paths: pathsOf(target) })),
-  ];
 }

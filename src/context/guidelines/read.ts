@@ -6,22 +6,18 @@ import type { TextFile } from "../../core/shared-policy.js";
 import { remember, rememberSuccess } from "../../lib/maps.js";
 import { foldersAbove, matcher } from "../../lib/paths.js";
 import { FileError } from "../../settings/yaml.js";
-import {
-  contributingGuide,
-  type GuidelineKind,
-  isTrimmed,
-  NAMED,
-  type RuleFile,
-  type RulePassage,
-  ruleFileAt,
-} from "./formats.js";
-import { type LinkedTree, linkedTree, referencesIn, SYMLINK } from "./links.js";
+import { type GuidelineKind, isGeneral, NAMED, type RuleFile, type RulePassage, ruleFileAt } from "./formats.js";
+import { type LinkedTree, linkedTree, PROSE, SYMLINK } from "./links.js";
 import { readOwnRule } from "./own-rules.js";
 import { type Reach, reachOf } from "./reach.js";
+import { type FileReference, referencesIn } from "./references.js";
 
 const MAX_IMPORT_DEPTH = 5;
 /** For one passage, so that an index of a whole manual isn't read to the end. */
 const MAX_FOLLOWED = 50;
+/** Records of the project, by their customary names. A `history.md` or a `license.md` may well hold rules. */
+const RECORD =
+  /(?:^|\/)(?:LICEN[CS]E|COPYING|AUTHORS|CHANGES|HISTORY|CHANGELOG|CODE.OF.CONDUCT|changelog|code.of.conduct)(?:\.\w+)?$/;
 
 /** Some of a team's rules, whichever tool they were written for. */
 export interface Guideline {
@@ -33,8 +29,10 @@ export interface Guideline {
   text: string;
   /** Only linked to, or applied by its own tool only when it seems relevant. */
   optional?: boolean;
-  /** What was left out of the text, or why there is none. */
+  /** Why there is no text. */
   remark?: string;
+  /** The files that it imports or links to, and that were not read for its sake. */
+  unfollowed?: string[];
   /** Why it can't be used, when that is a mistake that the team should hear of. */
   problem?: string;
 }
@@ -76,9 +74,10 @@ function ruleFilesIn(tree: LinkedTree, named: readonly string[]): Promise<RuleFi
     const isNamed = matcher(named);
     return [...tree.entries.keys(), ...(await pathsThroughLinks(tree))].flatMap((path) => {
       const file = ruleFileAt(path);
-      // Naming a file is how a team has all of it read.
-      if (file && !isTrimmed(file)) return file;
-      return isNamed(path) ? { ...NAMED, path, folder: file?.folder ?? "" } : (file ?? []);
+      if (!isNamed(path) || (file && !isGeneral(file))) return file ?? [];
+      // Naming a general file gets it room sooner. A guide's page may lie in a web site's folder, and is not about that.
+      const isPage = /contribut/i.test(posix.dirname(path.slice(file?.folder.length)));
+      return { ...NAMED, path, folder: file && !isPage ? file.folder : "" };
     });
   });
 }
@@ -139,38 +138,55 @@ function withheld({ kind, reach }: Guideline, path: string): Guideline {
   return { path, kind, reach, text: "", problem };
 }
 
-/** A guideline, then what it imports and links to, which govern the same files. A linked file leads no further. */
+/** A guideline, then what it imports and links to, which govern the same files. A linked file's links lead no further. */
 async function withReferences(first: Guideline, { tree, withholds }: Reading): Promise<Guideline[]> {
-  const found = new Map([[first.path, { guideline: first, depth: 0 }]]);
+  const isPage = first.kind === "contributing" && first.optional === true;
+  const found = new Map([[first.path, { guideline: first, depth: 0, linked: isPage }]]);
   const isSecret = withholding([]);
   // The map grows as it is walked, so the nearest files come first.
-  for (const { guideline: from, depth } of found.values()) {
-    if (depth >= MAX_IMPORT_DEPTH) continue;
-    for (const { kind, paths } of referencesIn(from.text, [posix.dirname(from.path), first.reach.folder, ""])) {
-      const entry = (await Promise.all(paths.map(tree.fileAt))).find(Boolean);
-      if (!entry || found.size > MAX_FOLLOWED || isSecret(entry.path)) continue;
-      // A file that is imported counts as imported, though a link to it came first.
-      const known = found.get(entry.path);
-      if (known && (kind === "link" || known.depth <= MAX_IMPORT_DEPTH)) continue;
-      // Another rule file has its own reach, which a passing mention doesn't widen.
-      if (kind === "link" && ruleFileAt(entry.path)) continue;
-      const optional = first.optional || kind === "link";
-      const guideline = withholds(entry.path)
-        ? withheld(first, entry.path)
-        : await referred(entry, { ...first, optional }, tree);
-      found.delete(entry.path);
-      found.set(entry.path, { guideline, depth: kind === "link" ? Number.POSITIVE_INFINITY : depth + 1 });
+  for (const { guideline: from, depth, linked: wasLinked } of found.values()) {
+    for (const reference of referencesIn(from.text, [posix.dirname(from.path), first.reach.folder, ""])) {
+      const isLink = reference.kind === "link";
+      const linked = wasLinked || isLink;
+      for (const entry of await filesMeant(reference, tree)) {
+        const { path } = entry;
+        // A file that is imported counts as imported, though a link to it came first.
+        const known = found.get(path);
+        if (isSecret(path) || (known && (linked || !known.linked))) continue;
+        const tooFar = depth >= MAX_IMPORT_DEPTH || (!known && found.size > MAX_FOLLOWED);
+        if (tooFar || (isLink && (wasLinked || !mayLendRules(path)))) {
+          from.unfollowed ??= [];
+          from.unfollowed.push(path);
+          continue;
+        }
+        const guideline = withholds(path)
+          ? withheld(first, path)
+          : await referred(entry, { ...first, optional: first.optional || linked }, tree);
+        found.delete(path);
+        found.set(path, { guideline, depth: depth + 1, linked });
+      }
     }
   }
   return [...found.values()].map(({ guideline }) => guideline);
+}
+
+/** Only a link may mean a folder: `@docs` is likelier a team. */
+async function filesMeant({ kind, paths }: FileReference, tree: LinkedTree): Promise<TreeEntry[]> {
+  for (const path of paths) {
+    const files = kind === "link" ? await tree.filesAt(path) : [(await tree.fileAt(path)) ?? []].flat();
+    if (files.length > 0) return files;
+  }
+  return [];
+}
+
+/** A tool's rule file has its own reach, which a passing mention doesn't widen. */
+function mayLendRules(path: string): boolean {
+  return PROSE.test(path) && !RECORD.test(path) && (ruleFileAt(path)?.kind ?? "contributing") === "contributing";
 }
 
 async function referred(entry: TreeEntry, { kind, reach, optional }: Guideline, tree: LinkedTree): Promise<Guideline> {
   const { path } = entry;
   const source = await tree.textOf(entry);
   if (source === undefined) return { path, kind, reach, text: "", remark: "It is not text, or is over 1 MB." };
-  const known = ruleFileAt(path);
-  const trim = known && isTrimmed(known) ? known.read : kind === "contributing" ? contributingGuide : undefined;
-  const [{ text, remark } = { text: source }] = trim?.(source, path) ?? [];
-  return { path, kind, reach, optional, remark, text: text.trim() };
+  return { path, kind, reach, optional, text: source.trim() };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { GuidelineOutcome } from "../../core/review.js";
 import { groupsOf } from "../../lib/maps.js";
 import { matcher } from "../../lib/paths.js";
@@ -6,7 +7,7 @@ import { undecodedNotes } from "../../settings/team-files.js";
 import { KINDS } from "./formats.js";
 import { isEverywhere, type Reach } from "./reach.js";
 import type { Guideline, GuidelineSource } from "./read.js";
-import { withoutRepeats } from "./trim.js";
+import { promiseOf, shortened, withoutRepeats } from "./trim.js";
 
 /** In characters, for one part of a change. Every step of the part pays for them. */
 const BUDGET = { all: 60_000, each: 24_000, optional: 12_000 };
@@ -18,6 +19,8 @@ export interface Allotted extends Guideline {
   reaches: Reach[];
   /** The text before it lost what another guideline says too. */
   whole: string;
+  /** How many characters, all likely about process, were taken out of the text to make it fit. */
+  trimmed: number;
   /** How many characters of the text fit. */
   room: number;
 }
@@ -30,7 +33,8 @@ export function allot(guidelines: readonly Guideline[], paths?: readonly string[
       (a, b) =>
         Number(a.optional === true) - Number(b.optional === true) ||
         b.reach.specificity - a.reach.specificity ||
-        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
+        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+        (a.optional ? byPromise(a, b) : 0),
     );
   const left = { ...BUDGET };
   const allotted: Allotted[] = [];
@@ -39,16 +43,23 @@ export function allot(guidelines: readonly Guideline[], paths?: readonly string[
     const [first] = copies;
     const all = copies.filter(({ optional }) => first.optional || !optional).map(({ reach }) => reach);
     const reaches = all.some(isEverywhere) ? [] : all;
-    const text = allotted
+    const wanted = allotted
       .filter((other) => first.kind !== "own" && other.room > 0 && scopeOf(other.reaches) === scopeOf(reaches))
       .reduce((rest, other) => withoutRepeats(rest, other.text.slice(0, other.room)), first.text);
     const most = Math.min(left.all, left.each, first.optional ? left.optional : left.all);
+    const mayHoldProcess = first.kind === "agent" || first.kind === "contributing";
+    const text = mayHoldProcess && wanted.length > most && most >= LEAST ? shortened(wanted, most) : wanted;
     const room = text.length <= most ? text.length : most < LEAST ? 0 : most;
     left.all -= room;
     if (first.optional) left.optional -= room;
-    allotted.push({ ...first, text, whole: first.text, room, reaches });
+    allotted.push({ ...first, text, whole: first.text, trimmed: wanted.length - text.length, room, reaches });
   }
   return allotted;
+}
+
+/** Linked documents are a mixed lot. Short ones go first among equals, so that one long list doesn't starve them all. */
+function byPromise(a: Guideline, b: Guideline): number {
+  return promiseOf(posix.basename(b.path)) - promiseOf(posix.basename(a.path)) || a.text.length - b.text.length;
 }
 
 function scopeOf(reaches: readonly Reach[]): string {
@@ -57,24 +68,34 @@ function scopeOf(reaches: readonly Reach[]): string {
 
 /** What became of each file, by path. `allotted` holds the choices for every part, and the worst of them counts. */
 export function outcomesOf(guidelines: readonly Guideline[], allotted: readonly Allotted[]): GuidelineOutcome[] {
+  const known = new Set(guidelines.map(({ path }) => path));
   const outcomes = groupsOf(guidelines, ({ path }) => path).map((passages): GuidelineOutcome => {
-    const [{ path, problem }] = passages;
-    const remark = passages.find((passage) => passage.remark)?.remark;
-    const texts = new Set(passages.map(({ text }) => text).filter(Boolean));
-    if (texts.size === 0) return { path, status: "unread", reason: problem ? `It ${problem}` : remark };
-    const uses = allotted.filter(({ whole }) => texts.has(whole));
-    const [short] = uses.filter(({ room, text }) => room < text.length).sort((a, b) => b.room - a.room);
-    if (!short) return { path, status: "read", reason: remark };
-    if (uses.every(({ room }) => room === 0)) {
-      return { path, status: "unread", reason: "Other guidelines took all the room." };
-    }
-    const reason =
-      short.room === 0
-        ? "Other guidelines left no room for some of it."
-        : `Only ${figure(short.room)} of ${figure(short.text.length)} characters fit.`;
-    return { path, status: "cut", reason };
+    const outcome = outcomeOf(passages, allotted);
+    const unfollowed = passages.flatMap((passage) => passage.unfollowed ?? []).filter((path) => !known.has(path));
+    if (unfollowed.length === 0 || outcome.status === "unread") return outcome;
+    return { ...outcome, reason: `${outcome.reason ?? ""} Not followed: ${listed(unfollowed)}.`.trim() };
   });
   return outcomes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function outcomeOf(passages: [Guideline, ...Guideline[]], allotted: readonly Allotted[]): GuidelineOutcome {
+  const [{ path, problem }] = passages;
+  const remark = passages.find((passage) => passage.remark)?.remark;
+  const texts = new Set(passages.map(({ text }) => text).filter(Boolean));
+  if (texts.size === 0) return { path, status: "unread", reason: problem ? `It ${problem}` : remark };
+  const uses = allotted.filter(({ whole }) => texts.has(whole));
+  const [short] = uses.filter(isCut).sort((a, b) => b.room - a.room);
+  if (!short) return { path, status: "read", reason: remark };
+  if (uses.every(({ room }) => room === 0)) {
+    return { path, status: "unread", reason: "Other guidelines took all the room." };
+  }
+  if (short.room === 0) return { path, status: "cut", reason: "Other guidelines left no room for some of it." };
+  const fit = `Only ${figure(short.room)} of ${figure(short.text.length + short.trimmed)} characters fit.`;
+  return { path, status: "cut", reason: short.trimmed > 0 ? `${fit} What reads like process went first.` : fit };
+}
+
+export function isCut({ text, room, trimmed }: Allotted): boolean {
+  return trimmed > 0 || room < text.length;
 }
 
 /** What the team should hear of without opening the list: rules that it meant to be read, and that were not. */

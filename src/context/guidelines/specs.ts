@@ -4,11 +4,17 @@ import { clip, pathLabel, quoted } from "../../agent/quoting.js";
 import type { Session } from "../../agent/session.js";
 import { createSources } from "../../agent/sources.js";
 import type { ChangedFile } from "../../core/change.js";
+import { groupBy } from "../../lib/maps.js";
 import { ruleFileAt } from "./formats.js";
+import { spellingsOf } from "./references.js";
 
 const MAX_SPECS = 3;
 const MAX_CHARS = { settled: 24_000, added: 12_000 };
-const DOCUMENT = /(?<![\w./-])[\w./-]+\.(?:mdx?|rst|adoc)\b/g;
+const MAX_MENTIONS = 500;
+const MAX_NAME = 250;
+const EXTENSION = /\.(?:mdx?|markdown|rst|adoc)(?![a-z\d])/gi;
+/** Not inside a word or a path. Chinese and Japanese put no space before a name. */
+const NAME_START = /(?<![\p{L}\p{M}\p{N}./\\-]_?)\S|(?<=[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}])\w/gu;
 
 /** A document that the author names. Both texts are redacted, and either may be empty. */
 interface Spec {
@@ -37,6 +43,26 @@ export async function showSpecs(
   return { settled: show("settled"), added: show("added") };
 }
 
+/** A name may hold spaces and any sign, so it is the longest text before an extension that is a file's. */
+export function documentsNamed(prose: string, settled: Pick<Set<string>, "has">, created: readonly string[]): string[] {
+  // A new document is also known by the end of its path.
+  const ends = created.flatMap((path) =>
+    path.split("/").map((_, at, names) => ({ path, end: names.slice(at).join("/") })),
+  );
+  const byEnd = groupBy(ends, ({ end }) => end);
+  // A commit message may be wrapped at a space in a name.
+  const line = prose.replace(/[ \t\r\n]+/g, " ");
+  return [...line.matchAll(EXTENSION)].slice(0, MAX_MENTIONS).flatMap(({ index, 0: extension }) => {
+    const before = line.slice(Math.max(0, index - MAX_NAME), index + extension.length);
+    const name = [...before.matchAll(NAME_START)]
+      .flatMap((start) => spellingsOf(before.slice(start.index)))
+      .map((spelling) => spelling.replace(/^\.?\//, ""))
+      .find((path) => settled.has(path) || byEnd.has(path));
+    if (name === undefined) return [];
+    return settled.has(name) ? name : (byEnd.get(name) ?? []).map(({ path }) => path);
+  });
+}
+
 /** The documents that `prose` names, then those that the change adds under the branch's name. */
 async function specsNamed(session: Session, prose: string, branch: string): Promise<Spec[]> {
   const { change, repo, settings, sources } = session;
@@ -44,9 +70,7 @@ async function specsNamed(session: Session, prose: string, branch: string): Prom
   const tree = await repo.tree(change.policy);
   const edited = change.files.filter(({ role, added }) => role === "docs" && added > 0);
   const created = edited.filter(({ kind }) => kind === "added").map(({ path }) => path);
-  const named = [...new Set(prose.match(DOCUMENT))]
-    .map((name) => posix.normalize(name))
-    .flatMap((name) => (tree.has(name) ? name : created.filter((path) => `/${path}`.endsWith(`/${name}`))));
+  const named = documentsNamed(prose, tree, created);
   const feature = posix.basename(branch);
   const ofBranch = created.filter(
     (path) =>
