@@ -46,6 +46,8 @@ export const findingRecord = findingSchema.extend({
   lapsed: z.array(z.string()).optional(),
   /** Set while a verifier has yet to say whether its dismissal holds for the changed code around it. */
   revisit: z.boolean().optional(),
+  /** Set once it has been verified, and `outcomes` no longer show that. */
+  stood: z.boolean().optional(),
   /** How it stood at each of the last contents of the change, oldest first. */
   outcomes: z.array(z.tuple([z.string(), z.enum([...status.options, "pending"]), priority.optional()])).optional(),
 });

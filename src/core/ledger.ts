@@ -91,6 +91,7 @@ export function absorb(lead: LedgerEntry, other: LedgerEntry): LedgerEntry {
     merged: [...(lead.merged ?? []), claimSchema.parse(other), ...(other.merged ?? [])],
     sameAs: [...(lead.sameAs ?? []), ...(other.sameAs ?? [])],
     outcomes: lead.outcomes ?? other.outcomes,
+    stood: lead.stood ?? other.stood,
     lapsed: lead.lapsed ?? other.lapsed,
   };
 }

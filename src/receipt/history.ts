@@ -13,6 +13,8 @@ export const MAX_OUTCOMES = 20;
 /** The lines of code on each side of a quote that count as the code around it. */
 const AROUND = 15;
 
+type Outcomes = FindingRecord["outcomes"];
+
 /** What a receipt keeps of each finding: enough for the next run to tell what has changed since. */
 export function findingRecords(
   ledger: readonly LedgerEntry[],
@@ -27,12 +29,14 @@ export function findingRecords(
       const places = entry.merged?.map(placeOf);
       const before = entry.outcomes?.filter(([each]) => each !== content) ?? [];
       const outcome = awaitsVerifier(entry) ? "pending" : entry.status;
+      const outcomes: Outcomes = [...before.slice(1 - MAX_OUTCOMES), [content, outcome, entry.priority]];
       return {
         ...entry,
         pending: entry.pending || undefined,
         // Rewordings pile up from push to push, but the one claim about some other lines may be a defect of its own.
         merged: entry.merged?.filter((claim, index) => index < MAX_MERGED || places?.indexOf(placeOf(claim)) === index),
-        outcomes: entry.check ? undefined : [...before.slice(1 - MAX_OUTCOMES), [content, outcome, entry.priority]],
+        outcomes: entry.check ? undefined : outcomes,
+        stood: entry.stood || (showVerified(entry.outcomes) && !showVerified(outcomes)) || undefined,
         history: {
           ...history,
           seen: stamps.seen(entry, history.remedy),
@@ -43,6 +47,10 @@ export function findingRecords(
       };
     }),
   );
+}
+
+export function showVerified(outcomes: Outcomes = []): boolean {
+  return outcomes.some(([, outcome]) => outcome === "verified");
 }
 
 /**

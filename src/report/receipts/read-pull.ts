@@ -8,6 +8,7 @@ import { reservedIn, totalSpend } from "../../github/spending.js";
 import { findSummary, type SummaryComment, textIn } from "../../github/summary.js";
 import { groupsOf } from "../../lib/maps.js";
 import { decodeReceipt } from "../../receipt/codec.js";
+import { showVerified } from "../../receipt/history.js";
 import type { PastChange, PastFinding } from "../history.js";
 
 export interface RecordedFinding extends PastFinding {
@@ -125,8 +126,8 @@ function asTyped(markdown: string): string {
   return text.replaceAll("\u200b", "").replaceAll("&lt;", "<").replaceAll("&amp;", "&");
 }
 
-function wasVerified({ status, was = "verified", outcomes }: FindingRecord): boolean {
-  if (status === "verified" || outcomes?.some(([, outcome]) => outcome === "verified")) return true;
+function wasVerified({ status, was = "verified", outcomes, stood }: FindingRecord): boolean {
+  if (status === "verified" || stood || showVerified(outcomes)) return true;
   return (status === "fixed" || status === "dismissed") && was === "verified";
 }
 
