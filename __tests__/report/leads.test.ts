@@ -62,3 +62,22 @@ test("a finding's lines are followed through a rename and other edits, and only 
     [{ kind: "rewritten", finding: "at 20", by: { title: "fix(steps): mend one" } }],
   ]);
 });
+
+test.each([
+  ["Merge branch 'topic'", "Fix the step", 1],
+  ["Merge branch 'topic' into 'main'\n\nFix the step", "Try again", 1],
+  ["Merge branch 'topic'", "Tidy the step", 0],
+  ["Merge pull request #2 from a/topic\n\nAdd a feature", "Fix a typo", 0],
+])("a merge %j of %j gives %i leads", async (merge, message, count) => {
+  const repo = createRepo({ "a.js": "" });
+  repo.commit({ "a.js": "step(1);\n" }, "Add a step");
+  repo.branch("topic").commit({ "a.js": "mend(1);\n" }, message);
+  repo.switch("main").git("merge", "--no-ff", "--message", merge, "topic");
+  const checkout = await open(repo);
+  const [later, first] = await mergedChanges(checkout, repo.head(), 2);
+  const changes = [
+    { ...later, findings: [] },
+    { ...first, findings: [{ id: "one", path: "a.js", line: 1, endLine: 1 }] },
+  ];
+  expect((await rewriteLeads(changes, checkout.repo)).size).toBe(count);
+});

@@ -81,7 +81,7 @@ export async function rewriteLeads(
     watched = (files ? watched : []).flatMap((each) => {
       const file = byPath.get(each.path);
       const lines = file ? surviving(each.lines, file) : each.lines;
-      if (lines.length === each.lines.length || !FIX.test(change.title)) {
+      if (lines.length === each.lines.length || !isFix(change)) {
         return lines.length > 0 ? { ...each, path: file?.path ?? each.path, lines } : [];
       }
       append(leads, each.change, { kind: "rewritten", by: cite(change), finding: each.finding });
@@ -93,6 +93,12 @@ export async function rewriteLeads(
     }
   }
   return leads;
+}
+
+/** A merge that has no title of its own is known by what it says below, and by the commits that it brought in. */
+function isFix({ title, commits }: MergedChange): boolean {
+  if (!/^Merged? /.test(title)) return FIX.test(title);
+  return commits.some(({ message }, index) => FIX.test(index === 0 ? message : (message.split("\n")[0] ?? "")));
 }
 
 function surviving(lines: readonly number[], { hunks, head }: FileDiff): number[] {
