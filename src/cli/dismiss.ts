@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors.js";
 import type { FindingRecord } from "../core/finding-record.js";
 import { mask } from "../core/secrets.js";
+import { groupsOf } from "../lib/maps.js";
 import { applyDismissals } from "../receipt/dismissals.js";
 import { createSanitiser } from "../render/sanitise.js";
 import { place } from "../render/wording.js";
@@ -8,6 +9,7 @@ import { inCheckout } from "../run/context.js";
 import { type Surroundings, startCommand } from "./context.js";
 import { givenBy } from "./flags.js";
 import { printHelp } from "./help.js";
+import { addDismissals } from "./local-dismissals.js";
 import { allReceipts, writeReceipt } from "./receipts.js";
 import { EXIT, type ExitCode } from "./terminal.js";
 
@@ -57,6 +59,13 @@ export async function runDismiss(
           ? `${id} is ${known[0].status}, so there is nothing to dismiss.`
           : `No local review here has a finding ${id}. Run the review again, and copy the id from its report.`,
       );
+    // Each receipt may have seen it in other code.
+    const places = groupsOf(
+      known.filter(({ status }) => status === "dismissed"),
+      ({ history, priority }) => `${history.around} ${priority}`,
+    );
+    const added = places.map(([{ history, priority }]) => ({ ...dismissal, upTo: priority, around: history.around }));
+    await addDismissals(gitDir, added, context.warn);
     const said = `Dismissed ${id}, ${dismissed.priority} ${dismissed.title} (${place(dismissed)}).`;
     await terminal.out.write(`${createSanitiser(secrets).plain(said)}\n`);
     return EXIT.pass;

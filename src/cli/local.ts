@@ -8,6 +8,7 @@ import { prepareChange } from "../run/prepare.js";
 import { freeze } from "../scope/freeze.js";
 import type { CliContext } from "./context.js";
 import type { LocalScope } from "./invocation.js";
+import { loadDismissals } from "./local-dismissals.js";
 import { localPolicies } from "./policies.js";
 import { loadReceipt, receiptFile, saveReceipt, sharedFile, supersedes, withShared, workOf } from "./receipts.js";
 
@@ -42,10 +43,15 @@ export async function openLocal(
   ]);
   const file = receiptFile(checkout.gitDir, workOf(scope, change, branch), settings.name);
   const earlier = await loadReceipt(file, context.warn);
+  const localDismissals = await loadDismissals(checkout.gitDir, context.warn);
   const onBranch = scope.kind !== "paths" && (scope.kind !== "range" || (scope.head ?? "HEAD") === "HEAD");
   const narrative = { branch: onBranch ? branch : undefined };
   return {
-    request: await withShared({ ...request, settings, change, earlier, narrative }, engine, checkout.gitDir),
+    request: await withShared(
+      { ...request, settings, change, earlier, localDismissals, narrative },
+      engine,
+      checkout.gitDir,
+    ),
     engine,
     notes: change.files.length === 0 && scope.kind !== "paths" ? [...notes, IF_EMPTY[scope.kind]] : notes,
     async deliver({ review, receipt }) {

@@ -1,6 +1,14 @@
+import type { ChangeSources } from "../core/evidence.js";
 import { atLeast, type Dismissal, type Status } from "../core/finding.js";
 import type { LedgerEntry } from "../core/ledger.js";
 import { digest } from "../lib/digest.js";
+import { surroundings } from "./history.js";
+
+/** One that was given on this machine, in a review of any work. */
+export interface LocalDismissal extends Dismissal {
+  /** The digest of the code around the finding at the time. A built-in finding has none. */
+  around?: string;
+}
 
 const DISMISSIBLE: readonly Status[] = ["verified", "unconfirmed", "informational"];
 
@@ -35,4 +43,22 @@ export function applyDismissals<T extends LedgerEntry>(
       revisit: entry.dismissals?.includes(keyOf(word)) === false ? undefined : entry.revisit,
     };
   });
+}
+
+/** Adds the dismissals that were given in other work, where the finding stands in the same code as it did there. */
+export function withLocalDismissals(
+  ledger: readonly LedgerEntry[],
+  dismissals: readonly LocalDismissal[],
+  code: ChangeSources,
+): Promise<LedgerEntry[]> {
+  const judged = ledger.map(async (entry) => {
+    const given = dismissals.filter(({ id }) => id === entry.id);
+    if (given.length === 0 || entry.status === "dismissed") return [entry];
+    const today = entry.check ? undefined : await surroundings(entry, code);
+    return applyDismissals(
+      [entry],
+      given.filter(({ around }) => around === today),
+    );
+  });
+  return Promise.all(judged).then((entries) => entries.flat());
 }

@@ -7,7 +7,7 @@ import { awaitsVerifier, type CarriedFinding, consolidate, type LedgerEntry } fr
 import { floorAt } from "../core/review.js";
 import { count, listed } from "../lib/phrases.js";
 import { carry } from "../receipt/carry.js";
-import { applyDismissals } from "../receipt/dismissals.js";
+import { applyDismissals, withLocalDismissals } from "../receipt/dismissals.js";
 import { markLate } from "../receipt/file-records.js";
 import { changedSince } from "../receipt/reuse.js";
 import { unmerge } from "../receipt/unmerge.js";
@@ -98,7 +98,8 @@ export async function carryForward(prepared: PreparedReview, checked: JudgedLedg
       const raised = await markLate(fresh.ledger, reuse.valid, session);
       const ledger = consolidate([...checked.ledger, ...carried.ledger, ...raised], session.ids);
       const steps = [...checked.steps, ...carried.steps, ...fresh.steps];
-      return { ledger: applyDismissals(ledger, request.dismissals), steps };
+      const standing = applyDismissals(ledger, request.dismissals);
+      return { ledger: await withLocalDismissals(standing, request.localDismissals ?? [], session), steps };
     },
   };
 }

@@ -21,6 +21,7 @@ import { type CoverageCheck, type GuidelineOutcome, gateRecord, type Override } 
 import type { Sandbox } from "../core/sandbox.js";
 import type { Settings } from "../core/settings.js";
 import { borrow } from "../receipt/borrow.js";
+import type { LocalDismissal } from "../receipt/dismissals.js";
 import { changedAround, changedSince, planReuse, policyDigest, type Reuse, readAgain } from "../receipt/reuse.js";
 import { isReviewable, type Stamps, stampsOf } from "../receipt/stamps.js";
 import { chooseDepth } from "./depth.js";
@@ -39,6 +40,8 @@ export interface ReviewRequest {
   full?: boolean;
   /** All that stand today. Leave it out when the comments weren't read, and the receipt's own are kept. */
   dismissals?: Dismissal[];
+  /** Those of `review-loop dismiss`, for a local review. */
+  localDismissals?: LocalDismissal[];
   override?: Override;
   /** By finding, what its thread says. Its next verifier is shown that. */
   replies?: ReadonlyMap<string, readonly ThreadReply[]>;
