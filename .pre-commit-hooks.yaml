@@ -10,8 +10,8 @@
 
 - id: review-loop-push
   name: review-loop
-  description: Reviews the commits of the checked-out branch. With no key, only the built-in checks run.
-  entry: dist/cli.js --head HEAD --quiet --key-optional
+  description: Reviews the branch that is pushed. With no key, only the built-in checks run.
+  entry: scripts/pre-commit-push.sh --quiet --key-optional
   language: script
   stages: [pre-push]
   pass_filenames: false

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
@@ -82,6 +82,19 @@ describe("dismiss", () => {
     expect(await run([], { "verify:": verdict("verified") })).toMatchObject({ code: 1 });
   });
 
+  it("holds in a review of other work, but only in the same code", async () => {
+    const repo = sampleRepo();
+    const run = await withModel(repo);
+    await runInProcess(["dismiss", idIn(await run(["--format", "json"], injectionFound)), "Ours."], { cwd: repo.root });
+    repo.commit({ "src/more.js": "more();\n" });
+    expect(await run(["--head", "HEAD"], injectionFound)).toMatchObject({ code: 0 });
+    repo.branch("other").commit({ "src/find.js": repo.read("src/find.js").replace("name) {", "{ name }) {") });
+    expect(await run([], injectionFound)).toMatchObject({ code: 1 });
+
+    repo.write({ ".git/review-loop/dismissals.json": "[{" });
+    expect(await run([])).toMatchObject({ code: 1, stderr: expect.stringContaining("dismissals.json is damaged") });
+  });
+
   it("keeps no secret of its reason", async () => {
     const repo = sampleRepo();
     const run = await withModel(repo);
@@ -125,6 +138,28 @@ describe("a developer with no key", () => {
     const [id] = /\b[0-9a-f]{8}(?= · blocks)/.exec(stopped.stderr) ?? [""];
     expect(await runCli(["dismiss", id, "It is a sample."], { cwd: repo.root })).toMatchObject({ code: 0 });
     expect(commit(CONFLICTED)).toMatchObject({ status: 0, stderr: "" });
+    expect(await runInProcess(["HEAD~1..HEAD", "--key-optional"], { cwd: repo.root })).toMatchObject({ code: 0 });
+  });
+
+  it.skipIf(process.platform === "win32")("has the branch that pre-commit names checked, not the current one", () => {
+    const [, { entry }] = parse(readFileSync(".pre-commit-hooks.yaml", "utf8"));
+    const [script, ...flags] = entry.split(" ");
+    const installed = join(bundleDir, "..", script);
+    cpSync(script, installed);
+    const repo = createRepo({ "a.js": "a();\n" });
+    repo.branch("bad").commit({ "a.js": CONFLICTED });
+    const push = (to: string) => {
+      const env = { ...gitEnv, PRE_COMMIT_LOCAL_BRANCH: "refs/heads/bad", PRE_COMMIT_REMOTE_BRANCH: to };
+      return spawnSync(installed, flags, { cwd: repo.switch("main").root, env }).status;
+    };
+    expect([push("refs/heads/bad"), push("refs/tags/v1")]).toEqual([1, 0]);
+  });
+
+  it("has what is yet to be pushed of the base branch checked, though origin has no HEAD", async () => {
+    const repo = createRepo({ "a.js": "a();\n" });
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD");
+    repo.commit({ "a.js": CONFLICTED });
+    expect(await runInProcess(["--head", "main", "--key-optional"], { cwd: repo.root })).toMatchObject({ code: 1 });
   });
 
   it("has each pushed branch checked by the manual's pre-push hook, checked out or not", () => {
@@ -134,7 +169,8 @@ describe("a developer with no key", () => {
     repo.branch("bad").commit({ "a.js": CONFLICTED });
     repo.branch("good", "main").commit({ "a.js": "b();\n" });
     expect(git(repo, "push", "--quiet", "origin", "good")).toMatchObject({ status: 0, stdout: "", stderr: "" });
-    expect(git(repo, "push", "origin", "bad")).toMatchObject({ status: 1, stdout: expect.stringContaining("a.js:1") });
+    const pushed = git(repo, "push", "origin", "bad~0:refs/heads/bad");
+    expect(pushed).toMatchObject({ status: 1, stdout: expect.stringContaining("a.js:1") });
     expect(git(repo, "push", "--quiet", "origin", "--delete", "good")).toMatchObject({ status: 0 });
   });
 });

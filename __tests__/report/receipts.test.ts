@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parseSince } from "../../src/cli/report.js";
 import { reportPage } from "../../src/report/receipts/page.js";
 import { reportReceipts } from "../../src/report/receipts/report.js";
+import { blockedPull, WITHDRAWS } from "../action/blocked-pull.js";
 import { clonedWorld, P0, raising, SAFE } from "../action/world.js";
 import { runCliInProcess } from "../cli/in-process.js";
 import { RELEASES } from "../release/releases.js";
@@ -163,6 +164,14 @@ test("remembers the overrides and incomplete runs of earlier heads", async () =>
   expect(incomplete).toEqual([{ cause: expect.stringMatching(/key/), runs: 1, pullRequests: [1] }]);
 });
 
+test("a blocker that was argued away still counts as having blocked", async () => {
+  const w = await blockedPull();
+  await w.command("author", "ask Isn't it a constant?", { script: WITHDRAWS });
+  await w.run(w.pullEvent());
+  const { totals } = await reportOn(w.github);
+  expect(totals).toMatchObject({ findings: { withdrawn: 1 }, wouldBlock: { P0: 0 }, everBlocked: { P0: 1 } });
+});
+
 test.for(RELEASES)("reads what $version posted", async (release) => {
   const server = await start();
   for (const file of ["blocked/pull.json", "blocked/killed.json", "overridden/pull.json"]) {
@@ -237,7 +246,11 @@ test("the command takes its repository and settings from the checkout, and write
   );
   const [folder, env] = [tempFolder(), { GITHUB_API_URL: server.url, GITHUB_TOKEN: server.token() }];
   const args = ["report", "--since", "2025-12-01", "--format", "markdown", "--output-dir", folder];
-  const { code, stdout } = await runCli(args, { cwd: server.checkout().root, env });
+  const checkout = server.checkout();
+  checkout.git("branch", "--move", "main", "trunk");
+  checkout.git("remote", "set-head", "origin", "--delete");
+  checkout.git("update-ref", "-d", "refs/remotes/origin/main");
+  const { code, stdout } = await runCli(args, { cwd: checkout.root, env });
   expect([code, readdirSync(folder)]).toEqual([0, ["report.html", "report.json", "report.md"]]);
   expect(toHtml(stdout)).toContain(`<a href="${server.state.url}/pull/1">`);
   expect(stdout.replaceAll(server.url, "").replace(/ to [\d-]+/, "")).toMatchSnapshot();

@@ -22,6 +22,13 @@ export interface LandedCommit extends Commit {
   tree: ObjectId;
 }
 
+export interface DefaultBase {
+  name: string;
+  commit: ObjectId;
+  /** Where `origin` has it, if it is a local branch. */
+  pushed?: ObjectId;
+}
+
 /** The user's repository. Nothing but `handOver` writes to it: what is fetched is kept apart, until it is closed. */
 export interface Checkout {
   /** The top of the work tree. */
@@ -38,8 +45,8 @@ export interface Checkout {
   branch(): Promise<string | undefined>;
   /** Without any password that it holds. */
   originUrl(): Promise<string | undefined>;
-  /** `origin/HEAD`, else the only local one of `main`, `master` and `develop`. */
-  defaultBase(): Promise<{ name: string; commit: ObjectId } | undefined>;
+  /** `origin/HEAD`, else the only one of `main`, `master` and `develop`: here or, with none here, on `origin`. */
+  defaultBase(): Promise<DefaultBase | undefined>;
   /** Looks only at what is at hand. A branch beats a tag of the same name. */
   resolve(revision: string): Promise<ObjectId | undefined>;
   /** Like `resolve`, but fetches what is missing, or throws a `UserError`. */

@@ -20,11 +20,20 @@ async function commitsOf(checkout: Checkout, scope: Scope): Promise<FrozenCommit
     return { base, head, policy: base, uncommitted: false };
   }
 
-  const baseTip = scope.base === undefined ? (await checkout.defaultBase())?.commit : await checkout.obtain(scope.base);
+  const usual = scope.base === undefined ? await checkout.defaultBase() : undefined;
+  const baseTip = scope.base === undefined ? usual?.commit : await checkout.obtain(scope.base);
   if (scope.kind === "range") {
     const policy = required(baseTip);
     const head = await checkout.obtain(scope.head ?? "HEAD");
-    return { base: await checkout.mergeBase(policy, head), head, policy, uncommitted: false };
+    const since = async (tip: ObjectId): Promise<FrozenCommits> => ({
+      base: await checkout.mergeBase(tip, head),
+      head,
+      policy: tip,
+      uncommitted: false,
+    });
+    const frozen = await since(policy);
+    // The local base branch adds nothing to itself, which would pass a push of it unread.
+    return frozen.base === head && usual?.pushed ? since(usual.pushed) : frozen;
   }
 
   const source = scope.kind === "staged" ? "index" : "work-tree";
@@ -44,7 +53,7 @@ function required(baseTip: ObjectId | undefined): ObjectId {
   if (baseTip) return baseTip;
   throw new UserError(
     "Can't tell which branch is the base: there is no origin/HEAD, nor exactly one of main, master and develop. " +
-      "Pass --base BRANCH.",
+      "Pass --base BRANCH, or run `git remote set-head origin --auto`.",
   );
 }
 

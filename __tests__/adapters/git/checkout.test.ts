@@ -74,6 +74,13 @@ describe("names", () => {
     expect(await (await open(repo.clone())).defaultBase()).toEqual({ name: "origin/develop", commit });
   });
 
+  it("takes origin's default base where no local branch is one", async () => {
+    const repo = createRepo({});
+    repo.git("branch", "--move", "work");
+    repo.git("update-ref", "refs/remotes/origin/master", "HEAD");
+    expect(await (await open(repo)).defaultBase()).toEqual({ name: "origin/master", commit: repo.head() });
+  });
+
   it("gives the origin without its password, and no branch when detached", async () => {
     const repo = createRepo({});
     repo.git("remote", "add", "origin", `https://${["name", "word"].join(":")}@127.0.0.1/shop.git`);

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import type { DefaultBase } from "../../core/checkout.js";
 import type { ObjectId } from "../../core/repo.js";
 import { type Git, isObjectId, withoutPasswords } from "./process.js";
 import { commitAt, type ScratchRepo } from "./scratch.js";
 
-const USUAL_BASES = ["main", "master", "develop"].map((name) => `refs/heads/${name}`);
+const USUAL_BASES = ["main", "master", "develop"];
 const ORIGIN_HEAD = "refs/remotes/origin/HEAD";
 
 /** A partial clone would otherwise ask its server, without our token, for whatever it lacks. */
@@ -55,15 +56,14 @@ export async function originUrl(user: Git): Promise<string | undefined> {
   return withoutPasswords(stdout.toString().trim()) || undefined;
 }
 
-export async function defaultBase(user: Git): Promise<{ name: string; commit: ObjectId } | undefined> {
-  const listed = await user.text([
-    "for-each-ref",
-    "--format=%(refname) %(objectname) %(symref)",
-    ORIGIN_HEAD,
-    ...USUAL_BASES,
-  ]);
+export async function defaultBase(user: Git): Promise<DefaultBase | undefined> {
+  const usual = ["heads", "remotes/origin"].map((folder) => USUAL_BASES.map((name) => `refs/${folder}/${name}`));
+  const format = "--format=%(refname) %(objectname) %(symref)";
+  const listed = await user.text(["for-each-ref", format, ORIGIN_HEAD, ...usual.flat()]);
   const refs = listed.split("\n").map((row) => row.split(" "));
-  const local = refs.filter(([ref = ""]) => USUAL_BASES.includes(ref));
-  const [ref, commit, target] = refs.find(([ref]) => ref === ORIGIN_HEAD) ?? (local.length === 1 ? local[0] : []) ?? [];
-  return ref && commit ? { name: (target || ref).replace(/^refs\/\w+\//, ""), commit } : undefined;
+  const found = [[ORIGIN_HEAD], ...usual].map((names) => refs.filter(([ref = ""]) => names.includes(ref)));
+  const [[ref, commit, target] = [], other] = found.find(({ length }) => length > 0) ?? [];
+  if (!ref || !commit || other) return undefined;
+  const name = (target || ref).replace(/^refs\/\w+\//, "");
+  return { name, commit, pushed: refs.find(([each]) => each === `refs/remotes/origin/${name}`)?.[1] };
 }

@@ -70,8 +70,9 @@ async function subjectOf(
   if (!address) throw new UserError("Can't tell which repository on GitHub is meant. Name it with --repo OWNER/NAME.");
 
   const isHere = origin?.repository.toLowerCase() === address.repository.toLowerCase();
-  const base = isHere ? await checkout?.defaultBase() : undefined;
-  if (checkout && base) return { address, settings: await settingsAt(base.commit, checkout, context) };
+  // A job's checkout has no origin/HEAD, and its default branch can have any name.
+  const tip = isHere && ((await checkout?.defaultBase())?.commit ?? (await checkout?.resolve("HEAD")));
+  if (checkout && tip) return { address, settings: await settingsAt(tip, checkout, context) };
   const { config } = given.values;
   const file = config === undefined ? undefined : await diskFile(config);
   const shared = await policyFor(given, file, { policy: policyReader(context, async () => address.serverUrl) });
