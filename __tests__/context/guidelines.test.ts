@@ -306,9 +306,8 @@ describe("a general guide", () => {
       const guidelines = await read({ [path]: `${others.join("\n\n")}\n\n${process}${demands.join("\n\n")}` });
       const allotted = allot(guidelines);
       for (const rule of [...demands, ...others]) expect(allotted[0].text).toContain(rule);
-      expect(outcomesOf(guidelines, allotted)).toMatchObject([
-        { status: "cut", reason: expect.stringMatching(/^Only 23,\d+ of 28,\d+ .* process went first/) },
-      ]);
+      const fit = new RegExp(`^Only ${path === "AGENTS.md" ? 23 : 5},\\d+ of 28,\\d+ .* process went first`);
+      expect(outcomesOf(guidelines, allotted)).toMatchObject([{ status: "cut", reason: expect.stringMatching(fit) }]);
     });
   });
 

@@ -11,6 +11,8 @@ import { promiseOf, shortened, withoutRepeats } from "./trim.js";
 
 /** In characters, for one part of a change. Every step of the part pays for them. */
 const BUDGET = { all: 60_000, each: 24_000, optional: 12_000 };
+/** A longer contributing guide is mostly about process, which no step should pay for. */
+const LONG_GUIDE = 6000;
 /** Less of a text than this is not worth its heading. */
 const LEAST = 1000;
 
@@ -48,7 +50,8 @@ export function allot(guidelines: readonly Guideline[], paths?: readonly string[
       .reduce((rest, other) => withoutRepeats(rest, other.text.slice(0, other.room)), first.text);
     const most = Math.min(left.all, left.each, first.optional ? left.optional : left.all);
     const mayHoldProcess = first.kind === "agent" || first.kind === "contributing";
-    const text = mayHoldProcess && wanted.length > most && most >= LEAST ? shortened(wanted, most) : wanted;
+    const aim = first.kind === "contributing" ? Math.min(most, LONG_GUIDE) : most;
+    const text = mayHoldProcess && wanted.length > aim && aim >= LEAST ? shortened(wanted, aim) : wanted;
     const room = text.length <= most ? text.length : most < LEAST ? 0 : most;
     left.all -= room;
     if (first.optional) left.optional -= room;
