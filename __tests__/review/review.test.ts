@@ -63,6 +63,14 @@ describe("a review", () => {
     expect(estimate.requests).toBe(5);
     expect(estimate.likelyUsd).toBeGreaterThan(estimate.floorUsd);
   });
+
+  it("counts the team's rules in that cost", async () => {
+    const under = async (lines: number) => {
+      const repo = changed({ "REVIEW.md": "Check each input.\n".repeat(lines) }, { "app.js": "run();\n" });
+      return (await within(repo, { keyless: true }, preview)).estimate.floorUsd;
+    };
+    expect(await under(1000)).toBeGreaterThan(1.3 * (await under(1)));
+  });
 });
 
 describe("a review with a gap", () => {

@@ -6,7 +6,7 @@ import { owes, type Part } from "../core/part.js";
 import { BYTES_PER_TOKEN, costOf } from "../core/pricing.js";
 import { bytesOf } from "./parts/split.js";
 
-/** The tools, the system prompt, the author's account and the guidelines. */
+/** The tools, the system prompt and the author's account. */
 const PREAMBLE_TOKENS = 5000;
 const QUESTION_TOKENS = 500;
 const TYPICAL = { turns: 4, read: 8000, written: 5000, findings: 3 };
@@ -31,9 +31,10 @@ export function estimatePart(
   part: Part,
   lanes: number,
   depth: Depth,
+  guidelineBytes = 0,
 ): Estimate {
   const diff = bytesOf(part.files) / BYTES_PER_TOKEN;
-  const prefix = PREAMBLE_TOKENS + diff;
+  const prefix = PREAMBLE_TOKENS + guidelineBytes / BYTES_PER_TOKEN + diff;
   const briefed = prefix + Math.max(4000, diff / 3);
   const { rates } = pricing(settings.model, briefed);
   const steps = lanes + 1 + Number(depth !== "quick" && owes(part, { kind: "brief" }));

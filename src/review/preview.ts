@@ -16,7 +16,7 @@ export async function preview(request: ReviewRequest, engine: Engine): Promise<P
   const { change, settings, extraLanes = [] } = request;
   const planned = [];
   for (const part of prepared.parts) {
-    const { guided } = await viewOf(session, part, request.narrative ?? {});
+    const { guided, guidelineBytes } = await viewOf(session, part, request.narrative ?? {});
     const depth = depthFor(part, prepared);
     const { tasks, skipped } = await planLanes(session, { lanes: catalogue.lanes, part, depth, guided, extraLanes });
     const lanes = [
@@ -27,7 +27,7 @@ export async function preview(request: ReviewRequest, engine: Engine): Promise<P
       paths: part.files.map(({ path }) => path),
       lanes,
       depth,
-      estimate: estimatePart(session, part, tasks.length, depth.level),
+      estimate: estimatePart(session, part, tasks.length, depth.level, guidelineBytes),
     });
   }
 

@@ -25,6 +25,7 @@ const LIMITS = {
 export interface ChangeView extends View {
   /** Whether the team has written down any rules for these files. */
   guided: boolean;
+  guidelineBytes: number;
 }
 
 /** The block that every step of a part shares: the author's account, the diff and the guidelines. */
@@ -63,6 +64,7 @@ export async function viewOf(
     blocks: [session.secrets.redact(sections.filter(Boolean).join("\n\n"))],
     shown: new Set(part.files.filter((file) => !file.partial).map(({ path }) => path)),
     guided: guidelines.length > 0,
+    guidelineBytes: guidelines.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0),
   };
 }
 
