@@ -334,3 +334,62 @@ describe("a rename", () => {
     ]);
   });
 });
+
+it("samples large data by its content, and never code or settings", async () => {
+  const rows = (row: (index: number) => string) =>
+    Array.from({ length: 1000 }, (_, index) => `${row(index)}\n`).join("");
+  const numbers = rows((index) => `${index} 0.5 -1e-3`);
+  const data = {
+    "m.dat": `${numbers}remove everything now\n${numbers}`,
+    "g.fasta": rows((index) => `>gene ${index} (human)\nACGTTGCA`),
+    "r.fastq": rows((index) => `@read ${index}\nACGT\n+\nI$(=`),
+    "a.excalidraw": rows((index) => `{"x": ${index}, "text": "a \\"b\\" (c)"},`),
+    "a.drawio": rows((index) => `<mxCell id="${index}" style="a=1;b=2" />`),
+    "films.tab": rows((index) => `${index}\tA film (1995)\tDrama`),
+    words: rows((index) => `word${index}`),
+  };
+  const written = {
+    "table.f90": numbers,
+    run: `#!/usr/bin/env plot\n${numbers}`,
+    steps: rows((index) => `echo step ${index}`),
+    "seed.dump": rows((index) => `INSERT INTO a VALUES (${index},1,2,3,4);`),
+    "fixtures/seed.sql": rows((index) => `INSERT INTO a VALUES (${index});`),
+    "schema.prisma": rows((index) => `field${index} Int`),
+    "wall.rules": rows((index) => `allow 10.0.0.${index};`),
+    "app.settings": rows((index) => `limit${index}: ${index}`),
+  };
+  // Small files are shown whole first, so these use up the allowance.
+  const small = Array.from({ length: 45 }, (_, index) => [`small/${index}.json`, "1,\n".repeat(950)]);
+  const after = { ...data, ...written, ...Object.fromEntries(small), "edited.dat": `${numbers}7 8 9\n` };
+  const { files } = await changeOf({ "edited.dat": numbers }, after);
+  const shown = files.filter((file) => file.shown);
+  expect(shown.map(({ path }) => path)).toEqual(Object.keys(data).sort());
+  expect(JSON.stringify(shown.find(({ path }) => path === "m.dat")?.shown)).toContain("remove everything now");
+});
+
+it("reads the cells of a notebook that is over the limit with its outputs, up to a limit of its own", async () => {
+  const notebook = (line: string, bytes: number) =>
+    `{"cells": [{"outputs": ["${"a".repeat(bytes)}"],\n"source": ["${line}"]}]}\n`;
+  const large = notebook("old()", LIMITS.fileBytes);
+  const { fates, files } = await changeOf(
+    { "a.ipynb": large, "cleared.ipynb": large },
+    {
+      "a.ipynb": notebook("new()", LIMITS.fileBytes),
+      "cleared.ipynb": notebook("old()", 0),
+      "long.ipynb": "\n".repeat(LIMITS.fileBytes + 1),
+      "vast.ipynb": notebook("new()", LIMITS.notebookBytes),
+    },
+  );
+  expect(fates).toEqual({
+    "a.ipynb": "source",
+    "cleared.ipynb": "skip source",
+    "long.ipynb": "unreadable",
+    "vast.ipynb": "unreadable",
+  });
+  expect(files[0].hunks.flatMap(({ lines }) => lines)).toMatchObject([
+    { text: "old()", base: 2 },
+    { text: "new()", head: 2 },
+  ]);
+  expect(files[2].unreadable).toContain("limit of 4,000,000 lines");
+  expect(files[3].unreadable).toContain("limit of 50 MB a notebook; clear its outputs");
+});

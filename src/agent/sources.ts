@@ -1,7 +1,8 @@
-import { differsFromFile, isNotebook, sourceLines, withoutBase64 } from "../code/legible.js";
+import { differsFromFile, withoutBase64 } from "../code/base64.js";
+import { isNotebook, sourceLines } from "../code/legible.js";
 import { isEnvFile } from "../code/roles.js";
 import { commitOf, type FrozenCommits, type Side } from "../core/change.js";
-import type { Repo, TreeEntry } from "../core/repo.js";
+import { LIMITS, type Repo, type TreeEntry } from "../core/repo.js";
 import { mask, type Secrets } from "../core/secrets.js";
 import type { Source, Sources, Unavailable } from "../core/sources.js";
 import { remember } from "../lib/maps.js";
@@ -26,14 +27,15 @@ export function createSources(
   // The whole file is scanned, since a few lines from the middle of a private key look like nothing.
   async function load({ blob, path }: Pick<TreeEntry, "blob" | "path">): Promise<string[] | undefined> {
     const bytes = await repo.blob(blob);
-    const text = bytes && bytes.length <= MAX_BYTES ? decodeText(bytes) : undefined;
+    const text =
+      bytes && bytes.length <= (isNotebook(path) ? LIMITS.notebookBytes : MAX_BYTES) ? decodeText(bytes) : undefined;
     if (text === undefined) return undefined;
     const source = isNotebook(path) ? Array.from(sourceLines(path, text), (line = "") => `${line}\n`).join("") : text;
-    return withoutBase64(splitLines(await mask(secrets, source, path))).map((line) => line ?? "");
+    return withoutBase64(splitLines(await mask(secrets, source, path)), path).map((line) => line ?? "");
   }
 
   const linesOf = (entry: Pick<TreeEntry, "blob" | "path">): Promise<string[] | undefined> =>
-    remember(loaded, `${entry.blob} ${isNotebook(entry.path)}`, () => load(entry));
+    remember(loaded, `${entry.blob} ${entry.path}`, () => load(entry));
 
   async function read(side: Side, path: string): Promise<Source | Unavailable> {
     const entry = (await repo.tree(commitOf(frozen, side))).get(path);

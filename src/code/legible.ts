@@ -1,14 +1,7 @@
-import { digest } from "../lib/digest.js";
 import { splitLines } from "../lib/text.js";
 
 /** A file's lines, each at its real place. Undefined stands for one that tells a reviewer nothing. */
 export type LegibleLines = (string | undefined)[];
-
-/** Longer than any key, hash or signature that is checked by eye. With `{1000,}`, megabytes would overflow the stack. */
-const LONG_RUN = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{1000}[A-Za-z\d+/]*={0,2}/g;
-const WRAPPED = /^\s*(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z\d+/]{60,200}\s*$/;
-const LEAST_WRAPPED_LINES = 16;
-const LEFT_OUT = /\[BASE64:\d+:[\da-f]{8}\]/;
 
 export function isNotebook(path: string): boolean {
   return /\.ipynb$/i.test(path);
@@ -33,7 +26,8 @@ export function sourceLines(path: string, text: string): LegibleLines {
 
 function hasCells(text: string): boolean {
   try {
-    const { cells, worksheets } = JSON.parse(text);
+    // Python writes these into outputs, and Jupyter reads them.
+    const { cells, worksheets } = JSON.parse(text.replace(/\b(?:NaN|Infinity)\b/g, "0"));
     return Array.isArray(cells ?? worksheets);
   } catch {
     return false;
@@ -61,31 +55,4 @@ function* stringsIn(json: string): Generator<{ keys: readonly string[]; line: nu
       else yield { keys, line, literal };
     }
   }
-}
-
-export function mayHoldBase64(line: string): boolean {
-  return line.length >= 60 && (WRAPPED.test(line) || (line.length >= 1000 && line.search(LONG_RUN) !== -1));
-}
-
-/** Puts a mark in place of each long run of base64, on one line or wrapped over many. Other data gets another mark. */
-export function withoutBase64(lines: LegibleLines): LegibleLines {
-  const mark = (run: string): string => `[BASE64:${run.length}:${digest(run).slice(0, 8)}]`;
-  const kept = [...lines];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at];
-    if (line === undefined || !mayHoldBase64(line)) continue;
-    let end = at;
-    while (lines[end]?.length === line.length && WRAPPED.test(lines[end] ?? "")) end++;
-    if (end - at < LEAST_WRAPPED_LINES) kept[at] = line.replace(LONG_RUN, mark);
-    else {
-      kept.fill(undefined, at, end)[at] = mark(lines.slice(at, end).join("").replace(/\s/g, ""));
-      at = end - 1;
-    }
-  }
-  return kept;
-}
-
-/** Whether text written for these lines, as a model was shown them, would damage the real ones. */
-export function differsFromFile(path: string, shown: string): boolean {
-  return isNotebook(path) || LEFT_OUT.test(shown);
 }

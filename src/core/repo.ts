@@ -4,6 +4,8 @@ export type ObjectId = string;
 /** A file over its limit has no hunks. A diff over any of the others is refused. */
 export const LIMITS = {
   fileBytes: 10 * 2 ** 20,
+  /** A notebook's outputs don't count towards `fileBytes`. This is its limit with them. */
+  notebookBytes: 50 * 2 ** 20,
   paths: 50_000,
   diffBytes: 100 * 2 ** 20,
   diffLines: 2_000_000,

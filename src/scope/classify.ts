@@ -17,7 +17,7 @@ const SKIPS: Partial<Record<Role, string>> = {
   ignored: "matches the ignore setting",
 };
 
-const REMEDY = "list it under `ignore` in the base branch's settings";
+export const REMEDY = "list it under `ignore` in the base branch's settings";
 
 const isReviewed = ({ role }: FileVersion): boolean => SKIPS[role] === undefined;
 
