@@ -18,7 +18,7 @@ export interface Syntax {
 }
 
 export interface Passage {
-  kind: "comment" | "directive" | "string";
+  kind: "comment" | "directive" | "string" | "verbatim";
   start: number;
   end: number;
 }
@@ -29,10 +29,13 @@ export const HASH_COMMENT = /#(?<![$\w{]#).*/;
 /** In shells and configuration, only at the start of a word. */
 export const SPACED_HASH_COMMENT = /#(?<!\S#).*/;
 export const WHOLE_LINE_HASH_COMMENT = /#(?<=^[ \t]*#).*/;
-export const DOUBLE_QUOTED = /"(?:\\.|\\\r?\n|[^"\\\n])*"/;
-export const SINGLE_QUOTED = /'(?:\\.|\\\r?\n|[^'\\\n])*'/;
-export const LONG_DOUBLE_QUOTED = /"(?:\\[\s\S]|[^"\\])*"/;
-export const LONG_SINGLE_QUOTED = /'(?:\\[\s\S]|[^'\\])*'/;
+// An escaped quote opens nothing, or each one in an unclosed string would be searched from in vain.
+export const DOUBLE_QUOTED = /"(?<!\\")(?:\\.|\\\r?\n|[^"\\\n])*"/;
+export const SINGLE_QUOTED = /'(?<!\\')(?:\\.|\\\r?\n|[^'\\\n])*'/;
+export const LONG_DOUBLE_QUOTED = /"(?<!\\")(?:\\[\s\S]|[^"\\])*"/;
+export const LONG_SINGLE_QUOTED = /'(?<!\\')(?:\\[\s\S]|[^'\\])*'/;
+/** Spans lines only from where a value starts, for a language in which a stray quote is common. */
+export const LONG_QUOTED_VALUE = /"(?<=[=(,] ?")(?:\\[\s\S]|[^"\\])*"|'(?<=[=(,] ?')(?:\\[\s\S]|[^'\\])*'/;
 export const TRIPLE_DOUBLE_QUOTED = /"""[\s\S]*?"""/;
 export const TRIPLE_SINGLE_QUOTED = /'''[\s\S]*?'''/;
 export const CHARACTER = /'\\?.'/;
@@ -67,10 +70,16 @@ export function hereDocument(open: RegExp): RegExp {
   return upTo(new RegExp(String.raw`${open.source}(?<tag>[A-Za-z_]\w*)\b`), String.raw`\n[ \t]*\k<tag>\b`);
 }
 
+/** Text in brackets after `open`, as in Ruby's `%q(…)`. One level of brackets may nest. */
+export function bracketed(open: RegExp): RegExp {
+  const pairs = ["()", "{}", "[]"].map(([a, z]) => `\\${a}(?:[^\\${a}\\${z}]|\\${a}[^\\${a}\\${z}]*\\${z})*\\${z}`);
+  return new RegExp(`${open.source}(?:${pairs.join("|")})`);
+}
+
 const SHEBANG = /#!(?<![\s\S]#!).*/;
 const MAX_TEMPLATE_DEPTH = 20;
 
-type Form = Passage["kind"] | "verbatim" | "block" | "template";
+type Form = Passage["kind"] | "block" | "template";
 
 /** One pattern for all of a syntax, and the number of the group in which it captures each form. */
 interface Scanner {
@@ -101,7 +110,7 @@ function scannerOf(syntax: Syntax): Scanner {
 }
 
 /** The comments, directives and string literals of a text, in order. From a block comment or a template that never closes, the rest counts as code. */
-export function passagesOf(text: string, syntax: Syntax): Passage[] {
+export function passagesOf(text: string, syntax: Syntax, { withVerbatim = false } = {}): Passage[] {
   const { pattern, groups } = remember(scanners, syntax, () => scannerOf(syntax));
   const passages: Passage[] = [];
   for (let end = 0; ; ) {
@@ -110,7 +119,7 @@ export function passagesOf(text: string, syntax: Syntax): Passage[] {
     const form = match && groups.find(({ group }) => match[group] !== undefined)?.form;
     if (!form) return passages;
     end = pattern.lastIndex;
-    if (form === "verbatim") continue;
+    if (form === "verbatim" && !withVerbatim) continue;
     if (form === "block") end = commentEnd(text, end, syntax);
     if (form === "template") end = templateEnd(text, end, 0);
     if (end === -1) return passages;

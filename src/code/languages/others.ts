@@ -1,5 +1,6 @@
 import { type Language, programming } from "../language.js";
 import {
+  bracketed,
   C_SYNTAX,
   CHARACTER,
   DOUBLE_QUOTED,
@@ -7,6 +8,7 @@ import {
   HASH_SYNTAX,
   hereDocument,
   LONG_DOUBLE_QUOTED,
+  LONG_QUOTED_VALUE,
   LONG_SINGLE_QUOTED,
   NESTED_C_SYNTAX,
   QUOTED_C_SYNTAX,
@@ -79,9 +81,9 @@ export const OTHER_LANGUAGES: Language[] = [
   }),
   programming("perl", ["pl", "pm"], {
     syntax: {
-      ...HASH_SYNTAX,
       comments: [SPACED_HASH_COMMENT, upTo(/^=[a-z]/, String.raw`^=cut\b.*`)],
-      verbatim: [hereDocument(/<<~?["']?/), REGEX_LITERAL],
+      strings: [LONG_QUOTED_VALUE, DOUBLE_QUOTED, SINGLE_QUOTED],
+      verbatim: [hereDocument(/<<~?(?: ?["'])?/), REGEX_LITERAL, bracketed(/(?<![\w$@%&>])qq?/)],
     },
   }),
   programming("php", ["php", "phtml"], {
@@ -89,7 +91,7 @@ export const OTHER_LANGUAGES: Language[] = [
       ...C_SYNTAX,
       comments: [/(?:\/\/|#(?!\[)).*?(?=\?>|$)/],
       strings: [LONG_DOUBLE_QUOTED, LONG_SINGLE_QUOTED],
-      verbatim: [hereDocument(/<<< ?["']?/)],
+      verbatim: [hereDocument(/(?<!<)<<< ?["']?/)],
     },
     imports: { extension: /\.php$/ },
     files: { test: /[^/]*[a-z\d](?:Tests?|IT)\.php/, manifest: /composer\.json/, lock: /composer\.lock/ },

@@ -1,11 +1,20 @@
 import { type Language, programming } from "../language.js";
-import { HASH_SYNTAX, hereDocument, REGEX_LITERAL, upTo } from "../syntax.js";
+import {
+  bracketed,
+  DOUBLE_QUOTED,
+  hereDocument,
+  LONG_QUOTED_VALUE,
+  REGEX_LITERAL,
+  SINGLE_QUOTED,
+  TRIPLE_DOUBLE_QUOTED,
+  upTo,
+} from "../syntax.js";
 
 const RUBY = programming("ruby", ["rb", "rake"], {
   syntax: {
-    ...HASH_SYNTAX,
     comments: [/#(?!\{)(?<![$\w?]#).*/, upTo(/^=begin\b/, String.raw`^=end\b.*`)],
-    verbatim: [hereDocument(/<<(?:[-~]["']?|["']|(?=[A-Z]))/), REGEX_LITERAL],
+    strings: [TRIPLE_DOUBLE_QUOTED, LONG_QUOTED_VALUE, DOUBLE_QUOTED, SINGLE_QUOTED],
+    verbatim: [hereDocument(/<<(?:[-~]["']?|["']|(?=[A-Z]))/), REGEX_LITERAL, bracketed(/%(?:[qQ]|(?<=[=(,] ?%))/)],
     directives: [/# frozen_string_literal:.*/],
   },
   imports: { extension: /\.rb$/ },
