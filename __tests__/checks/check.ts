@@ -1,6 +1,8 @@
 import { openCheckout } from "../../src/adapters/git/checkout.js";
 import { createSecrets } from "../../src/adapters/secrets.js";
+import type { CheckedFile } from "../../src/checks/checked-file.js";
 import { runChecks } from "../../src/checks/run.js";
+import { roleOfPath } from "../../src/code/roles.js";
 import { type Settings, settingsSchema } from "../../src/core/settings.js";
 import { readChange } from "../../src/scope/change.js";
 import { createRepo, type Files, gitEnv } from "../support/repo.js";
@@ -27,4 +29,11 @@ export async function check(files: Files, { before = {}, paths, ...options }: Op
   } finally {
     await checkout.close();
   }
+}
+
+/** A new file, for a check that needs no repository. */
+export function addedFile(path: string, text: string): CheckedFile {
+  const lines = text.split("\n");
+  const added = new Set(lines.map((_, index) => index + 1));
+  return { path, role: roleOfPath(path), text, lines, added, baseText: async () => "" };
 }

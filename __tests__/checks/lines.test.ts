@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { check } from "./check.js";
+import { checkConflictMarkers } from "../../src/checks/conflict-markers.js";
+import { addedFile, check } from "./check.js";
 
 const [OURS, MIDDLE, THEIRS] = [`${"<".repeat(7)} HEAD`, "=".repeat(7), `${">".repeat(7)} main`];
 const CONFLICT = [OURS, "one", MIDDLE, "two", THEIRS, ""].join("\n");
@@ -43,6 +44,33 @@ describe("conflict markers", () => {
       "P3 conflict-marker site/git.html:2",
       "P3 conflict-marker why.c:2",
     ]);
+  });
+
+  test.for([
+    ["P3", "a.rb", "X = <<~T\n§T\n"],
+    ["P3", "a.rb", "x = <<-'text'\n§  text"],
+    ["P3", "a.rb", "x = %q(a (b)\n§)\n"],
+    ["P3", "a.rb", 'x = "\n§"\n'],
+    ["P3", "a.php", "<?php\n$x = <<<'Doc1'\n§Doc1;\n"],
+    ["P3", "a.pl", 'print << "end";\n§end\n'],
+    ["P3", "a.pl", "print q{\n§};\n"],
+    ["P3", "a.xml", "<a><![CDATA[\n§]]></a>\n"],
+    ["P3", "a.tf", "x = <<-eot\n§eot\n"],
+    ["P3", "a.sh", "cat <<e\n§e\n"],
+    ["P3", "a.cpp", 'auto x = R"(\n§)";\n'],
+    ["P3", "a.rs", 'let x = r#"\n§"#;\n'],
+    ["P0", "a.rb", "X = <<~T\na\nT\n§"],
+    ["P0", "a.rb", 'x = "it\'s #{a.join(", ")}" % b\n§y = "a"\n'],
+    ["P0", "a.sh", "x=$((1<<n))\n§"],
+    ["P0", "a.c", "x = 1 << FLAG;\n§FLAG;\n"],
+    ["P0", "a.php", "<?php\n§a();\n§HEAD;\n"],
+    ["P0", "a.xml", "<a><![CDATA[b]]>\n§</a>\n"],
+    ["P0", "a.html", "<script>\n§</script>\n"],
+    ["P0", "a.yml", "run: |\n  a\n§"],
+    ["P0", "yarn.lock", '"a@1":\n§"b@1":\n'],
+  ])("%s in %s: %j", ([priority, path = "", text = ""]) => {
+    const found = checkConflictMarkers(addedFile(path, text.replaceAll("§", CONFLICT)));
+    expect(found.map(({ priority }) => priority)).toEqual(text.match(/§/g)?.map(() => priority));
   });
 
   test("underlines, banners, recordings and old markers are none", async () => {

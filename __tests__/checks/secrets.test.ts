@@ -1,12 +1,21 @@
 import { describe, expect, test } from "vitest";
+import { createSecrets } from "../../src/adapters/secrets.js";
+import { checkEnvFile } from "../../src/checks/env-file.js";
+import { checkSecrets } from "../../src/checks/secrets.js";
 import { findingSchema } from "../../src/core/finding.js";
 import { REDACTED } from "../../src/core/secrets.js";
 import { databaseUrl, githubToken, privateKey, randomText } from "../support/credentials.js";
-import { check } from "./check.js";
+import { addedFile, check } from "./check.js";
 
 const TOKEN = githubToken();
 const LINE = `const token = "${TOKEN}";\n`;
 const PASSWORD = `${randomText(15)}7`;
+const hex = (length: number) =>
+  Buffer.from(randomText(length * 2), "base64")
+    .toString("hex")
+    .slice(0, length);
+const UUID = hex(32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+const SIGNS = randomText(16).replace(/(.{3})(.{4})(.{5})/, "$1!$2*$3^");
 
 describe("secrets", () => {
   test("an added token is a verified P0 that doesn't repeat it", async () => {
@@ -85,6 +94,66 @@ describe("secrets", () => {
       "P2 secret form.tsx:1",
       "P2 secret help.js:3",
     ]);
+  });
+
+  const urlIn = async (path: string, text: string) => {
+    const secrets = createSecrets();
+    const violations = await checkSecrets(addedFile(path, text), await secrets.scan(text, path), async () => false);
+    return { priority: violations[0]?.priority, shown: secrets.redact(text) };
+  };
+
+  test.for([
+    ["P0", PASSWORD],
+    ["P0", hex(24)],
+    ["P0", UUID],
+    ["P0", encodeURIComponent(`${randomText(9)}@/[${randomText(9, "b")}`)],
+    ["P2", "Winter2024!"],
+    ["P2", "!DbPw1ProdEU2!"],
+    ["P2", "~db_pass_1~"],
+    ["P2", "PgRoV2Prod01"],
+    ["P2", "pg-creds-7f9d8c"],
+    ["P2", encodeURIComponent("tu-contraseña-1")],
+    [undefined, "!DB_PASS_1!"],
+    [undefined, "%24%7BDB_PASS%7D"],
+    [undefined, "%3Cdb-pass-1%3E"],
+    [undefined, "%7B%7Bpg.pw1%7D%7D"],
+  ])("a URL is %s with the password %s", async ([priority, password = ""]) => {
+    const url = (password: string) => `open("${databaseUrl(password, "db.shop.io")}")`;
+    expect(await urlIn("a.js", url(password))).toEqual({ priority, shown: url(priority ? REDACTED : password) });
+  });
+
+  test.for([
+    ["P0", "a.jl", 'const DB = "§"'],
+    ["P0", "a.clj", '(def db\n  "§")'],
+    ["P0", "a.tf", 'variable "db" {\n  description = "Where"\n  default = "§"\n}'],
+    ["P0", "a.tf", "user_data = <<EOT\n# Start the app\nexport DB=§\nEOT"],
+    ["P0", "a.sh", "cat > .env <<EOF\nDB=§\nEOF"],
+    ["P0", "a.sh", 'echo "Dumping the shop" && pg_dump §'],
+    ["P0", "a.yml", "- name: Run the job\n  run: |\n    psql § -f a.sql"],
+    ["P0", "a.js", 'exec("pg_dump -Fc §");'],
+    ["P0", "a.py", 'CONFIG = """\n[db]\nurl = §\n"""'],
+    ["P0", "a.bat", 'set "DB=§"'],
+    ["P0", "a.xml", '<add key="db" value="§" />'],
+    ["P0", "a.html", '<script>\nopen("§");\n</script>'],
+    ["P0", "a.properties", "db.url=§"],
+    ["P0", "Dockerfile", "ENV DB §"],
+    ["P0", "Procfile", "web: serve --db §"],
+    ["P2", "a.jl", '"""\n    open(url)\n\n    open("§")\n"""\nfunction open(url) end'],
+    ["P2", "a.jl", '"opens §"\nopen() = 1'],
+    ["P2", "a.clj", '(defn open\n  "takes a url:\n  §"\n  [url])'],
+    ["P2", "a.el", '(defun open (url)\n  "url is\n§")'],
+    ["P2", "a.nim", "## §"],
+    ["P2", "a.rs", '#[doc = "§"]'],
+    ["P2", "a.tf", 'variable "db" {\n  description = <<EOT\nwhere it is:\n\n  §\nEOT\n}'],
+    ["P2", "a.yml", "description: |\n  where it is\n\n  §\n"],
+    ["P2", "a.sh", "usage() {\n  cat <<EOF\nrun\n  §\nEOF\n}"],
+    ["P2", "a.go", "Long: `Opens the shop.\n\n  shop --db §`,"],
+    ["P2", "a.js", 'throw new Error("Expected a URL like §");'],
+    ["P2", "a.tsx", "<p>Paste a URL like §</p>"],
+    ["P2", "a.html", "<pre>\n§\n</pre>"],
+  ])("a URL is %s in %s: %j", async ([priority, path = "", text = ""]) => {
+    const withUrl = (password: string) => text.replace("§", databaseUrl(password, "db.shop.io"));
+    expect(await urlIn(path, withUrl(PASSWORD))).toEqual({ priority, shown: withUrl(REDACTED) });
   });
 
   test("a secret that is kept, moved or removed is not this change's", async () => {
@@ -182,9 +251,61 @@ describe(".env files", () => {
     expect(found).toEqual(["P0 env-file sure/.env:2", "P2 env-file likely/.env:2", "P2 env-file unsure/.env:2"]);
   });
 
+  test.for([
+    ["P0", "DB_PASSWORD", SIGNS],
+    ["P0", "DB_PASSWORD", `$Q${SIGNS}`],
+    ["P0", "SECRET_KEY", `${SIGNS}(-${randomText(30, "b")}=+`.toLowerCase()],
+    ["P0", "SECRET_KEY_BASE", hex(128)],
+    ["P0", "NEXTAUTH_SECRET", `/${randomText(9)}/${randomText(32, "b")}=`],
+    ["P0", "PUSHER_APP_SECRET", hex(20)],
+    ["P0", "OIDC_CLIENT_SECRET", UUID],
+    ["P0", "AZURE_CLIENT_SECRET", `${randomText(3)}8Q~${randomText(12, "b")}.${randomText(21, "c")}`],
+    ["P0", "WEBHOOK_SECRET", `whsec_${randomText(32)}`],
+    ["P0", "MAILGUN_API_KEY", `key-${hex(32)}`],
+    ["P0", "HEROKU_API_KEY", UUID],
+    ["P0", "TWILIO_AUTH_TOKEN", hex(32)],
+    ["P0", "BOT_TOKEN", `7204816326:AA${randomText(33)}`],
+    ["P0", "SERVICE_TOKEN", ["a", "b", "c"].map((seed) => randomText(40, seed)).join(".")],
+    ["P0", "RAILS_MASTER_KEY", hex(32)],
+    ["P0", "WALLET_PRIVATE_KEY", `0x${hex(64)}`],
+    ["P0", "JWT_SIGNING_KEY", randomText(40)],
+    ["P2", "DB_PASSWORD", "Winter2024!"],
+    ["P2", "DB_PASSWORD", "P@ssw0rd123"],
+    ["P2", "SSH_PRIVATE_KEY", "id_ed25519"],
+    ["P2", "IMAGE_PULL_SECRET", "regcred-7f9d8c"],
+    ["P2", "TLS_SECRET", `ingress-${hex(32)}`],
+    ["P2", "DB_SECRET", `rds!db-${UUID}`],
+    ["P2", "DB_SECRET", "shop-db-AbC1dE"],
+    ["P2", "DB_SECRET", `op/vault/${randomText(26).toLowerCase()}`],
+    ["P2", "GPG_SIGNING_KEY", hex(16).toUpperCase()],
+    ["P2", "GPG_SIGNING_KEY", hex(40).toUpperCase()],
+    ["P2", "ENCRYPTION_KEY", UUID],
+    ["P2", "PUSHER_APP_KEY", hex(20)],
+    ["P2", "FIREBASE_API_KEY", randomText(39)],
+    ["P2", "ROLLBAR_CLIENT_TOKEN", hex(32)],
+    ["P2", "API_KEY", "TODO#4821"],
+    [undefined, "SSH_PRIVATE_KEY", ".ssh/id_ed25519"],
+    [undefined, "JWT_PRIVATE_KEY", "keys/jwtRS256"],
+    [undefined, "SESSION_SECRET", "projects/482913/secrets/session-key/versions/3"],
+    [undefined, "ENCRYPTION_KEY", "projects/acme-1/locations/eu/keyRings/r1/cryptoKeys/k1"],
+    [undefined, "API_KEY", "请填写你的API密钥"],
+    [undefined, "API_KEY", "ここにAPIキーを入力"],
+    [undefined, "API_KEY", "hier-schlüssel-eintragen"],
+    [undefined, "API_KEY", "[[API_KEY_2]]"],
+    [undefined, "API_KEY", "((s3-key-v2))"],
+    [undefined, "MIX_PUSHER_APP_KEY", hex(20)],
+    [undefined, "DD_CLIENT_TOKEN", `pub${hex(32)}`],
+  ])("%s for %s=%s", async ([priority, name, value = ""]) => {
+    const secrets = createSecrets();
+    const file = { ...addedFile(".env", `${name}=${value}\n`), base: { path: ".env", blob: "", mode: "100644" } };
+    expect((await checkEnvFile(file, [], secrets))[0]?.priority).toBe(priority);
+    // A value with brackets is never blanked, since it could be code.
+    if (priority && !/[(:]/.test(value)) expect(secrets.redact(value)).toBe(REDACTED);
+  });
+
   test("in a file that was already there, only a new credential counts", async () => {
     const old = `SECRET=${PASSWORD}\n`;
-    const before = { "a/.env": old, "b/.env": old, "c/.env.example": "SECRET=hunter2!\n" };
+    const before = { "a/.env": old, "b/.env": old, "c/.env.example": `SECRET=b${PASSWORD}\n` };
     const after = {
       "a/.env": `${old}PORT=1\n`,
       "b/.env": `${old}TOKEN=a${PASSWORD}\n`,

@@ -1,6 +1,6 @@
 import { languageOf } from "../code/languages.js";
 import { isEnvFile, isTestPath, roleOfPath } from "../code/roles.js";
-import { passagesOf } from "../code/syntax.js";
+import { hereDocument, LONG_DOUBLE_QUOTED, type Passage, passagesOf, type Syntax } from "../code/syntax.js";
 import type { ChangedFile, Side } from "../core/change.js";
 import type { Repo } from "../core/repo.js";
 import { decodeText, splitLines } from "../lib/text.js";
@@ -47,26 +47,33 @@ export async function textOf(file: ChangedFile, side: Side, repo: Pick<Repo, "bl
   return lines.join("\n");
 }
 
-/** A here-document, and what a page shows as it is typed. Unlike a parser's, these must be seen to close. */
-const SAMPLE =
-  /<(pre|code|textarea)\b[\s\S]{0,20000}?<\/\1>|(?<!<)<<<?[-~]? ?["']?([A-Z_]{2,})\b[\s\S]{0,20000}?\n[ \t]*\2\b/g;
+/** What a page shows as it is typed. */
+const SAMPLE = /<(pre|code|textarea)\b[\s\S]{0,20000}?<\/\1>/g;
+/** What most languages have in common, for a file of none that is known. */
+const ANY_SYNTAX: Syntax = {
+  comments: [/^[ \t]*(?:[#;%]|\/\/|-- |\/?\* ).*/],
+  strings: [LONG_DOUBLE_QUOTED],
+  verbatim: [hereDocument(/(?<!<)<<<?[-~]?["']?/)],
+};
 
-/** The numbers of the lines that begin inside a comment, a string or a page's sample of code. */
-export function quotedLines({ path, text }: CheckedFile): Set<number> {
-  const { syntax } = languageOf(path);
-  const samples = [...text.matchAll(SAMPLE)].map(({ 0: sample, index }) => ({
-    start: index,
-    end: index + sample.length,
-  }));
-  const spans = [...(syntax ? passagesOf(text, syntax) : []), ...samples].sort((a, b) => a.start - b.start);
-  const quoted = new Set<number>();
-  let [next, until, line] = [0, 0, 1];
-  for (const { index } of text.matchAll(/\n/g)) {
-    for (let span = spans[next]; span && span.start <= index; span = spans[++next]) until = Math.max(until, span.end);
-    line++;
-    if (index + 1 < until) quoted.add(line);
+/** Finds the comment, string, here-document or other quoted text that holds an offset. A page's sample is a comment. */
+export function quotesIn({ path, text }: CheckedFile): (offset: number) => Passage | undefined {
+  const { syntax = ANY_SYNTAX } = languageOf(path);
+  // What never closes reaches the added line break, and was more likely a shift. A page's script is code.
+  const quotes = passagesOf(`${text}\n`, syntax, { withVerbatim: true }).filter(
+    ({ start, end }) => end <= text.length && !text.startsWith("<script", start),
+  );
+  for (const { 0: sample, index } of text.matchAll(SAMPLE)) {
+    quotes.push({ kind: "comment", start: index, end: index + sample.length });
   }
-  return quoted;
+  const owners = new Int32Array(text.length).fill(-1);
+  for (const [index, { start, end }] of quotes.entries()) owners.fill(index, start, end);
+  return (offset) => quotes[owners[offset] ?? -1];
+}
+
+/** Line `n` starts at the offset `lineStarts(file)[n - 1]`. */
+export function lineStarts({ text }: CheckedFile): number[] {
+  return [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
 }
 
 const TEST_SUPPORT = /(?:^|\/)(?:testing|test[_-]?(?:utils?|helpers?|support)|mocks?|fakes?)\//i;

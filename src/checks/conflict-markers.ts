@@ -1,7 +1,7 @@
 import { languageOf } from "../code/languages.js";
 import type { Priority } from "../core/finding.js";
 import type { CheckedFile } from "./checked-file.js";
-import { purposeOf, quotedLines } from "./checked-file.js";
+import { lineStarts, purposeOf, quotesIn } from "./checked-file.js";
 import type { Violation } from "./violation.js";
 
 /** Git labels both ends. A bare row of signs, `=======` above all, is as often an underline. */
@@ -16,7 +16,7 @@ export function checkConflictMarkers(file: CheckedFile): Violation[] {
   if (!/^(?:<{7}|>{7}) /m.test(file.text) || RECORDING.test(file.path)) return [];
   const violations: Violation[] = [];
   const unquoted = priorityIn(file);
-  const quoted = quotedLines(file);
+  const [quoteAt, starts] = [quotesIn(file), lineStarts(file)];
   const { syntax, holds } = languageOf(file.path);
   const guesses = !syntax || holds === "prose";
   let quote: string | undefined;
@@ -29,7 +29,8 @@ export function checkConflictMarkers(file: CheckedFile): Violation[] {
       open.relatedLines = [index + 1];
       open = undefined;
     } else if (file.added.has(index + 1)) {
-      const violation = violationAt(index + 1, quote !== undefined || quoted.has(index + 1) ? "P3" : unquoted);
+      const isQuoted = quote !== undefined || quoteAt(starts[index] ?? 0) !== undefined;
+      const violation = violationAt(index + 1, isQuoted ? "P3" : unquoted);
       violations.push(violation);
       open = text.startsWith("<") ? violation : undefined;
     }

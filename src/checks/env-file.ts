@@ -1,6 +1,6 @@
 import { isEnvFile } from "../code/roles.js";
-import { isDistinctive, isPlaceholder, type Secrets } from "../core/secrets.js";
-import { hasFiller, isVariable, isWorded, readsAsName } from "../lib/readable.js";
+import { isPlaceholder, type Secrets } from "../core/secrets.js";
+import { hasFiller, hasWordPiece, isRandom, isVariable, isWorded, readsAsName } from "../lib/readable.js";
 import { splitLines } from "../lib/text.js";
 import type { CheckedFile } from "./checked-file.js";
 import { purposeOf } from "./checked-file.js";
@@ -9,19 +9,31 @@ import type { Violation } from "./violation.js";
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]{1,100})\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))/;
 const SECRET_NAME =
   /(?:secret|password|passwd|passphrase|token|credentials?|(?:^|_)(?:pass|pwd|(?:api)?key(?:_base)?))$/i;
-/** A key may as well be a cache's or a table's, and a token a coin or a page's. */
-const SURE_NAME =
-  /(?:secret|password|passwd|passphrase|(?:^|_)(?:pass|pwd)|(?:api|secret|secret_access|private|signing|encryption|master|app|auth)_?key(?:_base)?|(?<!page|csrf|contract)_token|^token)$/i;
+/**
+ * The names under which a random value is certainly a secret, each with the values that are as often an id there. Any
+ * other key may be a cache's or a table's.
+ */
+const SURE: readonly (readonly [name: RegExp, id?: RegExp])[] = [
+  [/(?:secret(?:_?(?:access_)?key(?:_base)?|_token)?|password|passwd|passphrase|(?:^|_)(?:pass|pwd))$/i],
+  [/(?:api_?key|(?:^|(?<!page|csrf|contract)_)token)$/i, /^[\da-f]{1,31}$/i],
+  // Hex that is no multiple of 128 bits is a key's fingerprint, and a UUID its number in a vault.
+  [/(?:private|signing|encryption|master|app|auth)_?key$/i, /^(?:0x)?(?!(?:[\da-f]{32})+$)[\da-f-]+$/i],
+];
+/** Services call what a browser presents a key or a token too. Only the name tells it from a server's. */
+const FOR_BROWSERS =
+  /(?:^|_)(?:client|browser|search|storefront|maps|firebase|mixpanel|amplitude|bugsnag)_(?:api_?|access_)?(?:key|token)$/i;
 /** People choose these, so words make one too. */
 const CHOSEN = /(?:secret|pass|password|passwd|passphrase|pwd)$/i;
 /** Front-end tools put these in the page on purpose. */
-const PUBLIC_NAME = /public|publishable|site_?key|anon_key|^(?:vite|react_app|vue_app|gatsby)_/i;
-/** A reference, a path or a ciphertext. */
+const PUBLIC_NAME = /public|publishable|site_?key|anon_key|^(?:vite|react_app|vue_app|ng_app|gatsby|mix)_/i;
+/** A reference, a ciphertext or a file. */
 const ELSEWHERE =
-  /^(?:\$[{(A-Z_]|[#%]?\{|%env\(|@\w+\.\w+\(|[.~]{0,2}\/[\w.-]+[/.]|[A-Za-z]:\\|\w+:\/\/|(?:encrypted|arn|vault|ssm|file):|ENC[[(])|^[\w./\\-]+\.(?:pem|key|json|p8|p12|pfx|jks|crt|pub|der|asc|gpg|txt|ya?ml)$/;
+  /^(?:\$[{(]|[#%]?\{|%env\(|@\w+\.\w+\(|[A-Za-z]:\\|\w+:\/\/|(?:encrypted|arn|vault|ssm|file):|ENC[[(])|^[\w./\\-]+\.(?:pem|key|json|p8|p12|pfx|jks|crt|pub|der|asc|gpg|txt|ya?ml)$/;
+/** Random text can start as a variable or a path does. */
+const ROOTED = /^(?:\$[A-Z_]|\.[a-z]+\/|[.~]{0,2}\/[\w.-]+[/.])/;
 /** It grants nothing: a publishable key, a key's id, an address on a ledger or a mailbox. */
 const IDENTIFIER =
-  /^(?:pk[_.]|phc_|pub[_-]|sb_publishable_|ssh-\w+ )|^(?:A[KS]IA[A-Z\d]{16}|0x[\da-fA-F]{40}|[\w.+-]+@[a-z-]+(?:\.[a-z-]+)+)$/;
+  /^(?:pk[_.]|phc_|pub[_-]|pub[\da-f]{32}$|sb_publishable_|ssh-\w+ )|^(?:A[KS]IA[A-Z\d]{16}|0x[\da-fA-F]{40}|[\w.+-]+@[a-z-]+(?:\.[a-z-]+)+)$/;
 /** Made of the words that people use for a default. */
 const STOCK =
   /(?:^|[^a-z])(?:password|secret|admin|root|postgres|mysql|guest|test|dev|local|dummy|fake|insecure|false|true)(?:[^a-z]|$)/i;
@@ -78,18 +90,20 @@ export async function checkEnvFile(
   ];
 }
 
-/** The value on a line, if its name calls it secret and it could be one. It is sure to be when neither leaves a doubt. */
+/** The value on a line, if its name calls it secret and it could be one. Only a random value is sure to be. */
 function secretIn(line: string): { value: string; isSure: boolean } | undefined {
   const [, name = "", ...values] = ASSIGNMENT.exec(line) ?? [];
   const value = values.join("");
   if (!SECRET_NAME.test(name) || PUBLIC_NAME.test(name) || value.length < MIN_LENGTH) return undefined;
-  const isStock = STOCK.test(value) && value.replace(/\D/g, "").length < 4;
-  if (ELSEWHERE.test(value) || IDENTIFIER.test(value) || isVariable(value) || isStock || isPlaceholder(value)) {
-    return undefined;
+  if (ELSEWHERE.test(value) || IDENTIFIER.test(value) || isVariable(value) || isPlaceholder(value)) return undefined;
+  if (isRandom(value)) {
+    const isSure = SURE.some(([sure, id]) => sure.test(name) && !id?.test(value)) && !FOR_BROWSERS.test(name);
+    return { value, isSure };
   }
-  const isTyped = readsAsName(value) || isWorded(value) || hasFiller(value) || /^(?:\d+|[a-z]+|[A-Z]+)$/.test(value);
-  if (isTyped) return CHOSEN.test(name) && !value.includes("/") ? { value, isSure: false } : undefined;
-  // Signs that would keep a value from being blanked in code only make it a better password.
-  const isStrong = isDistinctive(value.replace(/[^\w\s]/g, "!"));
-  return { value, isSure: isStrong && SURE_NAME.test(name) };
+  if (ROOTED.test(value) || (STOCK.test(value) && value.replace(/\D/g, "").length < 4)) return undefined;
+  const isPath = /^[\w.-]+(?:\/[\w.-]{1,15})+$/.test(value) && hasWordPiece(value);
+  // Nobody issues a key with a letter outside ASCII.
+  const isTyped =
+    isPath || readsAsName(value) || isWorded(value) || hasFiller(value) || /^(?:\d+|[a-z]+|[A-Z]+)$|[^ -~]/.test(value);
+  return !isTyped || (CHOSEN.test(name) && !value.includes("/")) ? { value, isSure: false } : undefined;
 }

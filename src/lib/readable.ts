@@ -3,6 +3,7 @@
 /** Words and numbers, joined as in an identifier, a path or a comparison. */
 const JOINED = /^[$_./]*[a-z\d]+(?:(?:[_./-]+|[!=]==?|&&)[a-z\d]+)*[_/]*$/i;
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+const SEPARATOR = /[-_./:\\ ]+/;
 const MAX_NUMBERS = 2;
 /** The rest may be short words and abbreviations, as in `s3_bucket`. */
 const READABLE_SHARE = 0.7;
@@ -36,7 +37,7 @@ function isPronounceable(word: string): boolean {
 
 /** Words of any language and short numbers between signs, such as `prod/db:v2`. Random text has no such breaks. */
 export function isWorded(value: string): boolean {
-  const pieces = value.split(/[-_./:\\ ]+/).filter(Boolean);
+  const pieces = value.split(SEPARATOR).filter(Boolean);
   return pieces.length > 1 && pieces.every((piece) => /^(?:[A-Z]?[a-z]*|[A-Z]+)\d{0,4}$/.test(piece));
 }
 
@@ -51,9 +52,49 @@ export function hasFiller(value: string): boolean {
   return RUNS.some((run) => lower.includes(run)) || /([^A])\1{9}|(?!AA)(.{2,8})\2{4}|A{24}/.test(value);
 }
 
-/** A variable in one of the notations that shells and deployment tools fill in: `%A%`, `$A`, `__A__`, `#A#`, `@A@`. */
+/** A variable in one of the notations that shells and deployment tools fill in: `%A%`, `$A`, `__A__`, `${a}`, `!A_B!`. */
 export function isVariable(value: string): boolean {
-  return /^(%{1,2}|__|#{1,2}|@{1,2})[A-Za-z][\w.:-]*\1$|^\$(?:env:\w+|[A-Z_][A-Z\d_]*|[a-z]+_[a-z\d_]+|\d+)$/.test(
-    value,
-  );
+  return [
+    /^(%{1,2}|__|#{1,2}|@{1,2})[A-Za-z][\w.:-]*\1$/,
+    /^\$(?:env:\w+|[A-Z_][A-Z\d_]*|[a-z]+_[a-z\d_]+|\d+)$/,
+    /^[$#%]?[{[(<]{1,2} ?[\w.:-]+ ?[}\])>]{1,2}$/,
+    /^\W{1,3}[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\W{1,3}$/,
+  ].some((notation) => notation.test(value));
+}
+
+/** Whether a word stands between the signs that join a name or a path, as in `keys/jwtRS256`. */
+export function hasWordPiece(value: string): boolean {
+  return value
+    .split(SEPARATOR)
+    .some((piece) => /^(?:[A-Z]?[a-z]{4,}|[A-Z]{4,})$/.test(piece) && isPronounceable(piece.toLowerCase()));
+}
+
+/** What an issuer puts before the random part, such as `key-` or `whsec_`. */
+const LABEL = /^(?:[a-z]{1,4}-|(?:[a-z\d]{1,10}_){1,3}|base64:)(?=[^-]{20})/;
+const HEX = /^(?:(?:0x)?[\da-f]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i;
+/** A name between signs, in whatever notation. */
+const SLOT = /^([^\w+/=])\1?[\w.:-]+\1$|^\W*[{[(<][\w.:|-]{4,}[}\])>]|[{[(<][\w.:|-]{4,}[}\])>]\W*$/;
+/** Where one kind of character gives way to another with no separator, other than after a word's capital. */
+const TURN = /[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])|[^\w./:\\-](?=[A-Za-z\d])/g;
+/** Shares of the length. Random text turns at two characters in five, and a name once a word. */
+const LIMITS = { turns: 0.2, words: 0.5 };
+/** A short name can be mostly abbreviations, as `PgRoV2Prod01` is. */
+const LIMITS_IF_SHORT = { turns: 0.3, words: 0.33 };
+
+/**
+ * Whether all of a value was drawn by a machine: hex, a UUID, or 12 or more characters that keep changing kind and spell
+ * little. A name with a random part is not. In doubt it isn't, so this is no test of what may be shown.
+ */
+export function isRandom(value: string): boolean {
+  const body = value.replace(LABEL, "");
+  if (!/^[!-~]{12,}$/.test(body) || hasFiller(body)) return false;
+  if (HEX.test(body)) return /\d/.test(body) && /[a-f]/i.test(body);
+  if (SLOT.test(body) || isVariable(body) || hasWordPiece(body) || isWorded(body) || readsAsName(body)) return false;
+  // In one case, a few signs join the parts of a name. A generator that uses signs uses many.
+  const signs = new Set(body.match(/[\W_]/g)).size;
+  if (signs > 0 && signs < 4 && !(/[a-z]/.test(body) && /[A-Z]/.test(body))) return false;
+  const words = (body.match(WORD) ?? []).filter((word) => isPronounceable(word.toLowerCase()));
+  const turns = body.match(TURN) ?? [];
+  const limits = body.length < 16 ? LIMITS_IF_SHORT : LIMITS;
+  return words.join("").length < body.length * limits.words && turns.length >= Math.min(body.length, 30) * limits.turns;
 }

@@ -1,5 +1,6 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { isDistinctive, isPlaceholder } from "../../core/secrets.js";
-import { hasFiller, isVariable, readsAsName } from "../../lib/readable.js";
+import { isRandom, isVariable } from "../../lib/readable.js";
 import type { Detection } from "./detection.js";
 
 // A password that people made up can be a folder's or a variable's name as well. Blanked everywhere, it would hide
@@ -31,12 +32,12 @@ const NOT_A_SERVER = /^[^.]*$|^(?:127|0)\.|\.docker\.internal$|(?:^|\.)(?:exampl
 /** The password in a URL that starts at `start`, unless it is no literal. */
 export function urlPassword(kind: string, url: string, start: number): Detection | undefined {
   const { before = "", secret = "", host = "" } = CREDENTIALS.exec(url)?.groups ?? {};
-  if (secret === "" || EXPRESSION.test(secret) || isVariable(secret)) return undefined;
-  const isStrong = isDistinctive(secret);
+  const decoded = percentDecoded(secret);
+  if (secret === "" || EXPRESSION.test(secret) || isVariable(secret) || isVariable(decoded)) return undefined;
   const isRemote = !NOT_A_SERVER.test(host) && !isPlaceholder(host);
   // `Winter2024` may well open something, but it is as often a manual's invention.
-  const isSure = isStrong && isRemote && !readsAsName(secret) && !hasFiller(secret);
-  const credibility = isSure ? "plausible" : isStrong || isRemote ? "doubtful" : "placeholder";
+  const isSure = isRemote && isRandom(decoded);
+  const credibility = isSure ? "plausible" : isRemote || isDistinctive(secret) ? "doubtful" : "placeholder";
   return {
     kind,
     credibility: isPlaceholder(secret) ? "placeholder" : credibility,
