@@ -9,23 +9,44 @@ const PREAMBLE =
   /<\?(?:php|xml.*?\?>)|<(?:!doctype|html|head)\b[^>]*>|["']use strict["'];?|(?:namespace|package) [\w.\\]+;/;
 const LEADING_COMMENTS = new RegExp(`^(?:\\s+|${COMMENT.source}|${PREAMBLE.source})*`, "i");
 
-const CERTAIN = /(?:^|\s)@generated\b|<auto-?generated\b/im;
-/** The sentence must be about the file. "Tokens are generated elsewhere; do not modify them" is not. */
-const SUBJECT = String.raw`(?:^|[.:!,;-] +)(?:(?:this|the following)(?: [\w+#.-]+){0,2}? (?:file|code|class|module|header)s? (?:is|was|has been) |(?:this|it) is (?:an? )?|(?:code|file|parser|a lexical scanner) (?:is |was )?)?(?:auto(?:matically)?[- ]?|machine[- ])?`;
+// A header speaks of the file itself. An ordinary comment has the same words about keys, ids or other files.
+
+/** A tag opens its line, where a comment about the tag has it in a sentence. */
+const TAG =
+  /^(?:this file (?:is|was) (?:automatically )?)?@generated(?: (?:by|from|SignedSource)\b| *(?:[^\w\s]|$))|^<auto-?generated ?\/?>/im;
+/** Only a warning may stand before a statement on its line: in "Keys, generated at login" the keys are its subject. */
+const OPENING = String.raw`^(?:(?:warning|caution|note|notice|important|attention|do not (?:edit|modify)[\w ]{0,30})[^\w\n]{1,9}){0,2}`;
+const THIS_FILE = String.raw`(?:^|[.:!,;-] +)(?:(?:this|the following)(?: [\w+#.-]+){0,2}? (?:file|code|class|module|header)s? (?:is|was|has been) )`;
+const SUBJECT = `(?:${THIS_FILE}|${OPENING}(?:(?:this|it) is (?:an? )?|(?:code|file|parser|a lexical scanner) (?:is |was )?)?)`;
+const BY_MACHINE = "(?:auto(?:matically)?[- ]?|machine[- ])";
 const ABOUT_ITSELF = new RegExp(
-  String.raw`${SUBJECT}generated(?: automatically)?(?: (?:by|from|with|using|via|on|at|code|file|source)\b| *(?:[^\w\s]|$))`,
+  String.raw`${SUBJECT}${BY_MACHINE}?generated(?: automatically)?(?: (?:by|from|with|using|via|on|at|code|file|source)\b| *(?:[^\w\s]|$))`,
   "im",
 );
-const HANDS_OFF =
-  /\b(?:do not|don't|never|not be|not to be)(?: \w+ly| hand)?[ -](?:edit|modif|change|make (?:direct )?changes)|\bwill be (?:overwritten|lost)|not intended for manual editing|instead of editing this file|edits are futile/i;
+const FORBIDS = String.raw`\b(?:do not|don't|never|not be|not to be)(?: \w+ly| hand)?[ -]`;
+const NO_OBJECT = String.raw`(?: *(?:[^\w\s]|$)| (?:it|unless)\b)`;
+const THE_FILE = String.raw` (?:it )?(?:(?:to )?(?:(?:the contents of )?this|the) (?:file|code|class)|by hand|manually|directly)\b`;
+/** People edit files, and change values. So "Do not change the prefix" is no such warning, nor is a bare "Never change". */
+const HANDS_OFF = new RegExp(
+  [
+    `${FORBIDS}edit(?:ed)?${NO_OBJECT}`,
+    `${FORBIDS}(?:edit(?:ed)?|modif(?:y|ied)|changed?|make (?:direct )?changes)${THE_FILE}`,
+    String.raw`(?:(?:code|file)(?: is| was)? ${BY_MACHINE}?generated|generated (?:code|file)|${BY_MACHINE}generated)\b[\s\S]{0,200}?${FORBIDS}modif(?:y|ied)${NO_OBJECT}`,
+    String.raw`\b(?:changes?|edits|modifications)\b[^.]{0,100}\bwill be (?:overwritten|lost)`,
+    "not intended for manual editing|instead of editing this file|edits are futile",
+  ].join("|"),
+  "im",
+);
+/** The convention, after which a header may go on with anything. */
+const IN_CAPITALS = /\bDO NOT (?:EDIT|MODIFY)\b(?! [A-Z])/;
 /** Compilers whose output nobody edits, though its header doesn't say so. Scaffolding, such as a migration, is edited. */
 const COMPILED = new RegExp(
-  String.raw`${SUBJECT}(?:generated|created) (?:by|with|from .* by) (?:the )?(?:${[
-    "CoffeeScript|Cython|Haxe|PEG\\.js|Peggy|jison|JFlex|Racc|ANTLR|Xtext|Thrift|gRPC|jOOQ|go-to-protobuf",
-    "protocol buffer compiler|Doxygen|pkgdown|roxygen2|Devel::PPPort|re2c|Ragel|flex|BUCKLESCRIPT|ReScript",
+  String.raw`${SUBJECT}${BY_MACHINE}?generated (?:by|from \S+ by) (?:the )?(?:${[
+    "CoffeeScript|Cython|Haxe|PEG\\.js|Peggy|jison(?:-lex)?|JFlex|Racc|ANTLR|Xtext|Thrift Compiler|jOOQ|go-to-protobuf",
+    "protocol buffer compiler|Doxygen|pkgdown|roxygen2|re2c|Ragel|flex|BUCKLESCRIPT|ReScript",
   ].join(
     "|",
-  )})\b|^A Bison parser, made by|^GIMP .*(?:image dump|header image file)|^(?:Jest|Vitest|Bun) Snapshot v\d|^Microsoft Developer Studio Generated`,
+  )})(?: (?:v|version )?\d| *(?:[^\w\s'-]|-->|$))|^A Bison parser, made by|^GIMP .*(?:image dump|header image file)|^(?:Jest|Vitest|Bun) Snapshot v\d|^Microsoft Developer Studio Generated`,
   "im",
 );
 
@@ -55,8 +76,8 @@ const STRING = /"[^"\n]*"|'[^'\n]*'|`[^`\n]*`|url\([^)\n]*\)/g;
 /** `start` is the text of the file's first bytes. Few kinds of file need `wholeText`. */
 export async function looksGenerated(path: string, start: string, wholeText: () => Promise<string>): Promise<boolean> {
   const comments = openingComments(start);
-  const disowned = ABOUT_ITSELF.test(comments) && HANDS_OFF.test(comments.replace(/\s+/g, " "));
-  if (disowned || CERTAIN.test(comments) || COMPILED.test(comments)) return true;
+  const disowned = ABOUT_ITSELF.test(comments) && (IN_CAPITALS.test(comments) || HANDS_OFF.test(comments));
+  if (disowned || TAG.test(comments) || COMPILED.test(comments)) return true;
   if (OPENINGS.some(([name, opening]) => name.test(path) && opening.test(start))) return true;
   const ending = ENDINGS.find(([name]) => name.test(path))?.[1];
   if (!ending) return false;
@@ -68,7 +89,9 @@ export async function looksGenerated(path: string, start: string, wholeText: () 
 export function hasLibraryBanner(start: string): boolean {
   const comments = openingComments(start);
   if (/\b(?:fork(?:ed)?|adapted|derived|ported|modified|based) (?:from|of|on)\b/i.test(comments)) return false;
-  return /\bv?\d+\.\d+\.\d+\b/.test(comments) && /licen[cs]e|copyright|\(c\)/i.test(comments);
+  // A project's own files have versions too, as in `@since 1.2.0`.
+  const release = start.startsWith("/*!") ? /\bv?\d+\.\d+\.\d+\b/ : /^\w[\w .-]{0,60} v\d+\.\d+\.\d+\b/m;
+  return release.test(comments) && /licen[cs]e|copyright|\(c\)/i.test(comments);
 }
 
 /**
@@ -84,7 +107,7 @@ function openingComments(text: string): string {
         .trimEnd(),
     )
     .join("\n")
-    .replace(/(?<=[\w,])\n(?=[a-z])/g, " ");
+    .replace(/(?<=[\w,:-])\n(?=[a-z])/g, " ");
 }
 
 /** Long lines of code. A long string, such as an embedded image, is something that people write. */
