@@ -1,7 +1,10 @@
 import { posix } from "node:path";
+import { familyOf } from "../code/languages.js";
 import type { ObjectId, Repo } from "../core/repo.js";
 import { groupBy, remember } from "../lib/maps.js";
+import { isWithin } from "../lib/paths.js";
 import { decodeText } from "../lib/text.js";
+import { BUILD_SETTINGS, buildOutputs } from "./build-output.js";
 import { looksGenerated } from "./generated.js";
 
 const VENDOR_FOLDER =
@@ -17,17 +20,20 @@ const INVENTORIES = [
   "vendor.txt",
   "Godeps.json",
 ];
-/** What a library brings along when it is copied. */
+/** What a library brings along when it is copied. Only capitals tell it from a project's own `license.rb`. */
 const PROVENANCE =
-  /^(?:(?:UN)?LICEN[CS]E|COPYING|COPYRIGHT)(?:[._-].*)?$|^(?:\.cargo-checksum\.json|README\.chromium|METADATA)$/i;
+  /^(?:(?:UN)?LICEN[CS]E|COPYING|COPYRIGHT)(?:[._-][A-Z\d][A-Z\d.-]*)?(?:\.(?:md|txt|rst))?$|^(?:\.cargo-checksum\.json|README\.chromium|METADATA)$/;
+/** Without capitals, it takes the words of a public licence. */
+const MAY_BE_LICENCE = /^(?:licen[cs]e|copying)(?:\.(?:md|txt|rst))?$/i;
+const PUBLIC_LICENCE = /permission is hereby granted|redistribution and use|(?:apache|public) licen[cs]e/i;
 
 /** The owner's reversed domain, where a language makes it part of the path. */
 const NAMESPACE = /(?:^|\/)(?:java|kotlin|scala)\/([^/]+\/[^/]+)\//;
 
-const WEB_OUTPUT = String.raw`.*\.(?:[cm]?js|d\.[cm]?ts|css|html|map|json|txt|svg)$`;
+const WEB_OUTPUT = /(?<=^|\/)dist\/.*\.(?:[cm]?js|d\.[cm]?ts|css|html|map|json|txt|svg)$/;
 
 /** A tool's folder, and the file beside it which shows that the project uses that tool. */
-const TOOL_FOLDERS: { role: FolderRole; folder: string; beside: string[]; saying?: RegExp }[] = [
+const TOOL_FOLDERS: { role: FolderRole; folder: string; beside: string[] }[] = [
   { role: "vendored", folder: "node_modules/|[.]yarn/(?:cache|releases|plugins|sdks)/", beside: ["package.json"] },
   { role: "vendored", folder: "bower_components/", beside: ["bower.json"] },
   { role: "vendored", folder: "Carthage/(?:Build|Checkouts)/", beside: ["Cartfile"] },
@@ -39,12 +45,6 @@ const TOOL_FOLDERS: { role: FolderRole; folder: string; beside: string[]; saying
     role: "generated",
     folder: "build/(?:generated|classes|intermediates)/",
     beside: ["build.gradle", "build.gradle.kts"],
-  },
-  {
-    role: "generated",
-    folder: `dist/${WEB_OUTPUT}`,
-    beside: ["package.json", "tsconfig.json", ".gitignore"],
-    saying: /"(?:build|bundle|compile|package)(?::[\w-]+)?"\s*:\s*"|"outDir"\s*:\s*"(?:\.\/)?dist\b|^\/?dist\/?\r?$/m,
   },
 ];
 const TOOLS = TOOL_FOLDERS.map((tool) => ({ ...tool, folder: new RegExp(`(?<=^|/)(?:${tool.folder})`) }));
@@ -79,15 +79,15 @@ export async function readFolders(
       return (bytes && decodeText(bytes)) ?? "";
     });
 
-  const licensed = new Map<string, boolean>();
-  const hasProvenance = (folder: string): boolean =>
-    remember(licensed, folder, () =>
-      filesIn(folder).some(
-        // The packages of a monorepo carry copies of its own licence.
-        (file) =>
-          PROVENANCE.test(posix.basename(file)) && tree.get(file)?.blob !== tree.get(posix.basename(file))?.blob,
-      ),
-    );
+  async function showsProvenance(file: string): Promise<boolean> {
+    const name = posix.basename(file);
+    // The packages of a monorepo carry copies of its own licence.
+    if (familyOf(file) !== undefined || tree.get(file)?.blob === tree.get(name)?.blob) return false;
+    return PROVENANCE.test(name) || (MAY_BE_LICENCE.test(name) && PUBLIC_LICENCE.test(await textOf(file)));
+  }
+  const licensed = new Map<string, Promise<boolean>>();
+  const hasProvenance = (folder: string): Promise<boolean> =>
+    remember(licensed, folder, async () => (await Promise.all(filesIn(folder).map(showsProvenance))).includes(true));
 
   let ownNamespaces: Set<string | undefined> | undefined;
   /** A library that was moved into the project's own namespace is a fork, which the team keeps up by hand. */
@@ -98,14 +98,32 @@ export async function readFolders(
     return ownNamespaces.has(namespaceOf(path));
   }
 
-  function isVendored(path: string): boolean {
-    return [...path.matchAll(VENDOR_FOLDER)].some(({ 0: name, index }) => {
+  async function isVendored(path: string): Promise<boolean> {
+    for (const { 0: name, index } of path.matchAll(VENDOR_FOLDER)) {
       const root = path.slice(0, index) + name;
       if (INVENTORIES.some((file) => tree.has(root + file))) return true;
       for (let folder = posix.dirname(path); folder.length > root.length; folder = posix.dirname(folder))
-        if (hasProvenance(folder)) return !isAdopted(path);
-      return false;
+        if ((await hasProvenance(folder)) && !isAdopted(path)) return true;
+    }
+    return false;
+  }
+
+  const outputs = new Map<string, Promise<string[]>>();
+  /** That a project has a build doesn't say that it builds into `dist/`. */
+  async function isBuilt(path: string): Promise<boolean> {
+    const start = path.search(WEB_OUTPUT);
+    if (start === -1) return false;
+    const project = path.slice(0, start);
+    const written = await remember(outputs, project, async () => {
+      if (tree.has(`${project}.gitignore`) && /^\/?dist\/?\r?$/m.test(await textOf(`${project}.gitignore`)))
+        return ["dist"];
+      const names = filesIn(project.slice(0, -1) || ".").map((file) => posix.basename(file));
+      const settings = names.filter((name) => BUILD_SETTINGS.test(name));
+      return buildOutputs(
+        await Promise.all(settings.map(async (name) => ({ name, text: await textOf(project + name) }))),
+      );
     });
+    return written.some((output) => isWithin(path, project + output));
   }
 
   const generated = new Map<string, Promise<boolean>>();
@@ -122,13 +140,13 @@ export async function readFolders(
   }
 
   return async (path) => {
-    if (isVendored(path)) return "vendored";
-    for (const { role, folder, beside, saying } of TOOLS) {
+    if (await isVendored(path)) return "vendored";
+    for (const { role, folder, beside } of TOOLS) {
       const start = path.search(folder);
-      if (start === -1) continue;
-      for (const file of beside.map((name) => path.slice(0, start) + name))
-        if (tree.has(file) && (!saying || saying.test(await textOf(file)))) return role;
+      if (start !== -1 && beside.some((name) => tree.has(path.slice(0, start) + name))) return role;
     }
-    return inGeneratedFolder(path) && !tree.has(path) && (await joinsGenerated(path)) ? "generated" : undefined;
+    if (await isBuilt(path)) return "generated";
+    const mayJoin = !tree.has(path) && (inGeneratedFolder(path) || WEB_OUTPUT.test(path));
+    return mayJoin && (await joinsGenerated(path)) ? "generated" : undefined;
   };
 }
