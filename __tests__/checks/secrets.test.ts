@@ -49,6 +49,13 @@ describe("secrets", () => {
     expect(findings[2]?.evidence).toMatchObject([{ path: "ignored/a.js", quote: REDACTED }]);
   });
 
+  test("prose gets the priority of a manual, though it is reviewed", async () => {
+    const key = privateKey().join("\n");
+    const { findings } = await check({ "docs/tls.md": key, "setup/tls.txt": key, "CONTRIBUTING.md": key });
+    const [{ priority }] = findings.filter(({ path }) => path === "docs/tls.md");
+    expect(findings).toMatchObject([{ priority }, { priority }, { priority }]);
+  });
+
   test("the priority depends on the credential and on who the file is for", async () => {
     const key = privateKey().join("\n");
     const { found } = await check({

@@ -106,9 +106,11 @@ it("reviews a change of mode or type, and plain links and submodules", async () 
   });
 });
 
+type Row = [string, string, string];
+
 /** Each row is a path, its content on the base and what should become of it when a line is put in. */
-function expectEdited(others: Files, rows: [string, string, string][]) {
-  const edited = rows.map(([path, text, fate]): [string, string, string] => [path, text.replace(/$/m, " "), fate]);
+function expectEdited(others: Files, rows: Row[]) {
+  const edited = rows.map(([path, text, fate]): Row => [path, text.replace(/$/m, " "), fate]);
   return expectFates({ ...others, ...Object.fromEntries(rows) }, edited);
 }
 
@@ -131,7 +133,7 @@ describe("a folder", () => {
       "php/vendor/autoload.php": "",
       "third_party/zip/COPYING": "Theirs\n",
       "core/java/com/shop/Cart.java": "",
-      "web/package.json": '{ "scripts": { "build": "tsc" } }',
+      "web/package.json": '{ "scripts": { "build": "tsc --outDir dist" } }',
     };
     return expectEdited(evidence, [
       ["src/vendor/example.com/a/a.go", "package a\n", "skip vendored"],
@@ -145,9 +147,54 @@ describe("a folder", () => {
     ]);
   });
 
+  it("isn't a library for a file that is merely called after a licence, or for a version in a comment", () => {
+    const own =
+      "license.rb license.py license-upload.ts metadata License.java LICENSE.sql copyright.html copying.go license.md licence_terms.txt Metadata license.json".split(
+        " ",
+      );
+    const theirs = "LICENSE.md LICENSE-MIT LICENSE-2.0.txt COPYING.LESSER UNLICENSE METADATA License.txt".split(" ");
+    const beside = [...own, ...theirs].map((name, index) => [
+      `app/vendor/${index}/${name}`,
+      name === "License.txt" ? "Permission is hereby granted\n" : "Copyright Shop\n",
+    ]);
+    return expectEdited(Object.fromEntries(beside), [
+      ...beside.map(
+        (_, index): Row => [`app/vendor/${index}/check.rb`, "check\n", index < own.length ? "source" : "skip vendored"],
+      ),
+      ["app/vendor/Payout.php", "<?php\n/**\n * @since 3.1.0\n * @license GPL\n */\npay();\n", "source"],
+    ]);
+  });
+
+  it("named dist is built only where the build writes", () => {
+    const building = (build: string) => ({ "package.json": JSON.stringify({ scripts: { build } }) });
+    const projects: [Files, string][] = [
+      [building("vite build --outDir out"), "source"],
+      [building("tsc"), "source"],
+      [building("node make.js"), "source"],
+      [building("esbuild dist/a.js --outfile=out/a.js"), "source"],
+      [building("esbuild main.js --outfile=dist/main.js"), "source"],
+      [building("ncc build -o dist-action"), "source"],
+      [{ "tsconfig.json": '{ "compilerOptions": { "outDir": "dist/esm" } }' }, "source"],
+      [{ ...building("vite build"), "vite.config.ts": "export default { build: { outDir: where } };" }, "source"],
+      [{ ...building("webpack"), "webpack.config.js": 'output = { path: path.join(__dirname, "www") };' }, "source"],
+      [building("tsc && vite build"), "skip generated"],
+      [building("esbuild a.ts --outdir=./dist/"), "skip generated"],
+      [{ ...building("ncc build"), "tsconfig.json": '{ "outDir": "lib" }' }, "skip generated"],
+      [{ "tsconfig.build.json": '{ "compilerOptions": { "outDir": "./dist" } }' }, "skip generated"],
+      [{ "rollup.config.js": "export default { output: { file: 'dist/a.js' } };" }, "skip generated"],
+    ];
+    const settings = projects.flatMap(([files], index) =>
+      Object.entries(files).map(([name, text]) => [`${index}/${name}`, text]),
+    );
+    return expectEdited(
+      Object.fromEntries(settings),
+      projects.map(([, fate], index) => [`${index}/dist/a.js`, "a();\n", fate]),
+    );
+  });
+
   it("gains nothing from evidence that the change brings", () =>
     expectFates({ "api/gen/old.js": MARKER }, [
-      ["vendor/modules.txt", "# a\n", "skip docs"],
+      ["vendor/modules.txt", "# a\n", "config"],
       ["vendor/a/LICENSE", "Theirs\n", "skip docs"],
       ["vendor/a/a.go", "package a\n", "source"],
       ["web/gen/new.js", `${MARKER}a();\n`, "source"],
@@ -184,9 +231,71 @@ describe("what reviewed code uses", () => {
     ]);
   });
 
+  it("is reviewed if it is new and a load path or an autoloader leads to it", () => {
+    const uses = [
+      ["php/a.php", "<?php\nuse Acme\\Util\\Thing;\n", "php/vendor/acme/util/src/Thing.php"],
+      ["php/b.php", "<?php\nnew \\Mail\\Sender();\n", "php/vendor/other/post/lib/Sender.php"],
+      ["php/c.php", "<?php\nuse Acme\\Money\\{Coin, Bill};\n", "php/vendor/acme/money/src/Coin.php"],
+      ["css/a.scss", '@import "x.min";\n', "css/x.min.css"],
+      ["scss/b.scss", '@use "grid" as g;\n', "vendor/styles/_grid.scss"],
+      ["scss/c.less", '@import (css) "base", "lib/y.min";\n', "public/lib/y.min.css"],
+      ["scss/d.scss", '@import "~theme";\n', "node_modules/theme/scss/all.scss"],
+      ["app/a.html.erb", '<%= javascript_include_tag "z.min" %>\n', "assets/z.min.js"],
+      ["main.rs", "fn main() { fast_hash::sip::run(); }\n", "vendor/fast-hash/src/lib.rs"],
+      ["a.rb", 'require "slug/rules"\n', "vendor/gems/slug-1.0/lib/slug/rules.rb"],
+      ["a.py", 'importlib.import_module("wire.api_pb2")\n', "wire/api_pb2.py"],
+      ["A.java", "import org.zip.*;\n", "vendor/zip/src/org/zip/Zip.java"],
+      ["A.cs", "using Acme.Charts;\n", "vendor/Acme.Charts/Pie.cs"],
+      ["a.swift", "import Fetcher\n", "Pods/Fetcher/Source/Session.swift"],
+      ["a.c", "#include <inflate.h>\n", "vendor/z/include/inflate.h"],
+      ["a.js", 'import "pad/left";\n', "node_modules/pad/dist/left.js"],
+    ];
+    const evidence = ["php/vendor/autoload.php", "vendor/modules.txt", "Pods/Manifest.lock", "package.json"];
+    return expectFates(Object.fromEntries([...evidence, "app/Models/User.php"].map((path) => [path, ""])), [
+      ...uses.flatMap(([user, code, used]): Row[] => [
+        [user, code, "source"],
+        [used, used.endsWith("Thing.php") ? "<?php\nclass Thing extends Base {}\n" : "a\n", "source"],
+      ]),
+      ["php/vendor/acme/util/src/Base.php", "a\n", "source"],
+      ["php/vendor/acme/util/src/Idle.php", "a\n", "skip vendored"],
+      ["php/d.php", "<?php\nuse App\\Models\\User;\n", "source"],
+      ["php/vendor/acme/auth/src/User.php", "a\n", "skip vendored"],
+      ["css/idle.min.css", "a\n", "skip generated"],
+    ]);
+  });
+
+  it("may be any prose that doesn't lie where documentation does", () => {
+    const fates = {
+      config:
+        "src/emails/security-alert.md src/emails/news-digest.md src/emails/notice_overdue.md src/emails/license.md bot/history-summary.md commands/deploy.md commands/docs/build.md content/en/changes.txt templates/guide/step.md .opencode/mode/plan.md",
+      instructions: ".github/workflows/triage.md BUGBOT.md",
+      "skip docs":
+        "DESIGN.md pkg/a/README.fr.md pkg/a/CHANGELOG.md pkg/a/LICENSE-MIT .github/SUPPORT.md .github/ISSUE_TEMPLATE/bug.md docs/commands/run.md rfcs/1.md",
+    };
+    return expectFates(
+      {},
+      Object.entries(fates).flatMap(([fate, paths]) => paths.split(" ").map((path): Row => [path, "a\n", fate])),
+    );
+  });
+
+  it("is reviewed if reviewers are given it as rules", async () => {
+    const rules = ["docs/CONTRIBUTING.md", "docs/linked.md", "README.md", "docs/named.md"];
+    const before = { "CLAUDE.md": "@README.md\n", "CONTRIBUTING.md": "Follow [this](docs/linked.md).\n" };
+    const { repo, base, head } = await openPair(
+      before,
+      Object.fromEntries([...rules, "docs/other.md"].map((path) => [path, "Be kind.\n"])),
+    );
+    const settings = { ignore: [], guidelines: ["docs/named.md"] };
+    const { files } = await readChange(repo, { base, head, policy: base, uncommitted: false }, settings);
+    expect(files.filter(({ role }) => role === "instructions").map(({ path }) => path)).toEqual(rules.sort());
+  });
+
   it("is reviewed if it is prose that a program or an agent reads", () => {
     const before = {
       "bot.py": 'open("docs/persona.md")\nlistdir("playbooks")\nopen("README.md")\n# See docs/design.md\n',
+      "src/help.py": 'open("/srv/docs/welcome mail.md")\nopen(f"docs/help/{topic}.md")\nopen("Q&A (new).md")\n',
+      "src/news.sh": "cat NEWS.md docs/first\\ run.md\n",
+      "scripts/release.py": 'write("CHANGELOG.md")\n',
       "link.js": 'open("https://example.com/docs/design.md");\n',
       "AGENTS.md": "Follow docs/style.md.\n",
       "scripts/update-docs.py": 'write("docs/design.md")\n',
@@ -198,10 +307,17 @@ describe("what reviewed code uses", () => {
       ["docs/persona.md", "c\n", "config"],
       ["playbooks/refund.md", "d\n", "config"],
       ["docs/style.md", "e\n", "instructions"],
+      ["content/welcome mail.md", "a\n", "config"],
+      ["docs/welcome mail.md", "a\n", "config"],
+      ["docs/first run.md", "a\n", "config"],
+      ["docs/help/billing.md", "a\n", "config"],
+      ["Q&A (new).md", "a\n", "config"],
+      ["NEWS.md", "a\n", "config"],
+      ["CHANGELOG.md", "a\n", "skip docs"],
       ["docs/design.md", "f\n", "skip docs"],
       ["docs/agents/overview.md", "g\n", "skip docs"],
       ["src/emails/README.md", "h\n", "skip docs"],
-      ["README.md", "i\n", "skip docs"],
+      ["README.md", "i\n", "config"],
     ]);
   });
 });
@@ -259,6 +375,49 @@ describe("generated files", () => {
       ["drizzle/meta/0001_snapshot.json", "{}\n", "skip generated"],
       ["Login.feature.cs", "class Login {}\n", "skip generated"],
     ]));
+
+  it("have a header that speaks of the file itself", () => {
+    const ordinary = [
+      "API keys, generated on first login. Never change the prefix.",
+      "Package ids makes IDs: generated by the database, do not modify them here.",
+      "Session ids - generated using a CSPRNG.\nDo not change the length.",
+      "Client pool. Created with gRPC keepalive defaults.",
+      "Layout, created with flex and grid.",
+      "Removes files that carry the @generated marker from the diff.",
+      "Skips files with the\n@generated marker.",
+      "Looks for <auto-generated> in a header.",
+      "Salts.\nGenerated at signup. Do not modify.",
+      "Invoice numbers:\ngenerated by a sequence. Never edit.",
+      "Generated on each request; the old token will be overwritten.",
+      "Generated by the server. Do not edit the ids.",
+      "Generated code is sandboxed here. Never change the limits.",
+      "Code generated by the model runs here. DO NOT MODIFY THE LIMITS.",
+      "Auto-generated on save. Don't change\nthe order of the fields.",
+      "This file was generated by a template, and is ours now. Do not change the exports.",
+      "Created with Thrift in mind.",
+      "Generated by ANTLR's listener, these events are queued.",
+      "Syntax trees, generated by ANTLR.",
+      "Generated by flex layout rules.",
+    ];
+    const headers = [
+      "@generated",
+      "@flow\n@generated SignedSource<<1a>>",
+      "This file is @generated by prost-build.",
+      "<auto-generated />",
+      "Code generated by MockGen. DO NOT EDIT.\nsource: a.go",
+      "Generated code. Do not modify.",
+      "WARNING: generated from api.yml, do not edit",
+      "DO NOT EDIT THIS FILE - it is machine generated",
+      "This file was generated by a script.\nDo not modify it by hand.",
+      "Generated by a script. Do not make changes to this file.",
+      "Generated from Query.g4 by ANTLR 4.13",
+    ];
+    const rows = (comments: string[], fate: string) =>
+      comments.map(
+        (text): Row => [`${fate}/${text.replace(/\W/g, "")}.js`, `${text.replace(/^/gm, "// ")}\nuse();\n`, fate],
+      );
+    return expectEdited({}, [...rows(ordinary, "source"), ...rows(headers, "skip generated")]);
+  });
 
   it("are known by a marker on the base, never by one that the change adds", () => {
     const licensed = `/*\n Copyright\n */\n\n${MARKER}`;

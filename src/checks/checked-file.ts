@@ -28,7 +28,8 @@ export async function readChecked(file: ChangedFile, repo: Pick<Repo, "blob">): 
     path,
     base,
     // That a file is ignored says nothing about what it is for.
-    role: file.role === "ignored" ? role : file.role,
+    // Prose that is reviewed in case a program loads it is still prose.
+    role: file.role === "ignored" || (file.role === "config" && role === "docs") ? role : file.role,
     text,
     lines: splitLines(text),
     added: new Set(added),
@@ -86,5 +87,6 @@ const ILLUSTRATION =
 /** What a file is for: tests and templates invent credentials freely, manuals and examples often, products never. */
 export function purposeOf({ path, role }: CheckedFile): "test" | "example" | "production" {
   if (isTestPath(path) || TEST_SUPPORT.test(path) || (TEMPLATE.test(path) && SETTINGS_NAME.test(path))) return "test";
-  return role === "docs" || role === "vendored" || ILLUSTRATION.test(path) ? "example" : "production";
+  const isManual = role === "docs" || (role === "instructions" && roleOfPath(path) === "docs");
+  return isManual || role === "vendored" || ILLUSTRATION.test(path) ? "example" : "production";
 }

@@ -28,7 +28,7 @@ const WORKFLOW = [
 
 const INSTRUCTIONS = [
   named(
-    "(?:CLAUDE|AGENTS?|GEMINI|SKILL|REVIEW|REVIEW_GUIDELINES|copilot-instructions)(?:[.](?:local|override))?[.]md",
+    "(?:CLAUDE|AGENTS?|GEMINI|SKILL|BUGBOT|REVIEW|REVIEW_GUIDELINES|copilot-instructions)(?:[.](?:local|override))?[.]md",
     "[.](?:cursor|windsurf|cline|roo)rules (?:[^/]*[._-])?prompts?[.](?:md|txt)",
   ),
   ending("mdc prompt prompty (?:instructions|agent|chatmode)[.]md"),
@@ -37,7 +37,7 @@ const INSTRUCTIONS = [
 /** Prose in these folders is read by a model, so it is behaviour. */
 const INSTRUCTION_FOLDER = under(
   "prompts? skills (?:sub)?agents [.](?:claude|cursor|codex|gemini|agents|windsurf|clinerules|roo|kiro|continue|junie|amazonq)",
-  "[.]github/(?:review-loop|instructions|agents)",
+  "[.]github/(?:review-loop|instructions|agents|workflows)",
 );
 
 const ABOUT_AGENTS = /^docs?\/(?:(?!prompts?\/|skills\/|\.)[^/]+\/)*agents\/[^/]+$/i;
@@ -73,11 +73,20 @@ const BINARY = ending(
 
 const PROSE = ending("md markdown rst adoc asciidoc textile txt");
 const NOTICES = "README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGELOG|CHANGES|PATENTS";
-const NOTICE = named(`(?:${NOTICES})(?:-[a-z]+)?`);
-const NOTICE_PAGE = named(`(?:${NOTICES}|CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|HISTORY|NEWS)(?:[._-][\\w-]+)*`);
+/** Capitals tell `LICENSE-MIT` and `NEWS.md` from the emails `license-expired.md` and `news.md`. */
+const NOTICE = new RegExp(`(?:^|/)(?:(?:${NOTICES})(?:-[A-Z]+)?|licen[cs]e)$`);
+const NOTICE_PAGE = new RegExp(
+  String.raw`(?:^|/)(?:(?:README|[Rr]eadme|CHANGELOG|LICEN[CS]E)(?:[._-][\w-]+)?|${NOTICES}|CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|HISTORY|NEWS)\.\w+$`,
+);
+/** The root, and the pages that a forge shows. */
+const FRONT_PAGE = /^(?:\.git(?:hub|lab|ea)\/(?:\w+_templates?\/)?)?[^/]+$/i;
 const SOURCE_FOLDER = under("src source lib app cmd pkg internal scripts? config conf");
 const TEMPLATE_FOLDER = under("templates? e?mails? locales? views resources");
-const DOCS_FOLDER = under("docs? documentation book manual guides? wiki website changelog(?:[.]d)? [.]changeset");
+const COMMAND_FOLDER = under("commands?");
+const DOCS_FOLDER = under(
+  "docs? documentation book manual guides? wiki website changelog(?:[.]d)? [.]changeset",
+  "rfcs? adrs? specs _posts",
+);
 const FIXTURE_FOLDER = under(
   "__snapshots__ (?:__)?fixtures(?:__)? test[_-]?(?:data|resources) tests?/(?:data|resources)",
 );
@@ -114,7 +123,15 @@ export function isFixture(path: string): boolean {
 
 /** A file that projects keep for people, such as a README, in whatever folder. */
 export function isNotice(path: string): boolean {
-  return NOTICE_PAGE.test(path);
+  return NOTICE.test(path) || NOTICE_PAGE.test(path);
+}
+
+/** Whether prose lies where projects keep it for people. Anywhere else, a program may load it by a name that it computes. */
+export function isPlacedAsDocs(path: string): boolean {
+  if (isNotice(path) || FRONT_PAGE.test(path)) return true;
+  const start = path.search(DOCS_FOLDER);
+  // `templates/guide/` holds templates, and `commands/docs/` an agent's commands.
+  return start !== -1 && ![TEMPLATE_FOLDER, COMMAND_FOLDER].some((folder) => folder.test(path.slice(0, start + 1)));
 }
 
 export function inDocsFolder(path: string): boolean {

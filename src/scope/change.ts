@@ -9,7 +9,7 @@ import { classify } from "./classify.js";
 import type { SkipRules } from "./file-role.js";
 import { readFolders } from "./folders.js";
 import { withForms } from "./shown.js";
-import { usedFiles } from "./used-files.js";
+import { proseReadAsRules, usedFiles } from "./used-files.js";
 
 const MAX_COMMITS = 100;
 
@@ -17,7 +17,7 @@ const MAX_COMMITS = 100;
 export async function readChange(
   repo: Repo,
   frozen: FrozenCommits,
-  settings: Pick<Settings, "ignore">,
+  { ignore, guidelines = [] }: Pick<Settings, "ignore"> & Partial<Pick<Settings, "guidelines">>,
 ): Promise<Change> {
   const [diffs, declared, folderRole, commits] = await Promise.all([
     repo.diff(frozen.base, frozen.head),
@@ -30,9 +30,10 @@ export async function readChange(
     const left = new DiffLimits();
     return (await Promise.all(diffs.map((file) => classify(repo, file, rules, left)))).flat();
   };
-  const policy: SkipRules = { ignores: matcher(settings.ignore), declared, folderRole, used: new Map() };
+  const policy: SkipRules = { ignores: matcher(ignore), declared, folderRole, used: new Map() };
   const alone = await classifyAll(policy);
-  const used = await usedFiles(repo, frozen.head, alone, policy);
+  const rules = await proseReadAsRules(repo, frozen, alone, { ignore, guidelines });
+  const used = new Map([...(await usedFiles(repo, frozen.head, alone, policy)), ...rules]);
   const classified = used.size > 0 ? await classifyAll({ ...policy, used }) : alone;
   const files = await withForms(repo, classified, (path) => used.has(path));
   return { ...frozen, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), commits };

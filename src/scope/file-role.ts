@@ -1,5 +1,5 @@
 import { languageOf } from "../code/languages.js";
-import { isFixture, isTestPath, roleOfName } from "../code/roles.js";
+import { isFixture, isPlacedAsDocs, isTestPath, roleOfName } from "../code/roles.js";
 import type { Role } from "../core/change.js";
 import { UserError } from "../core/errors.js";
 import { LIMITS, type Repo, type TreeEntry } from "../core/repo.js";
@@ -78,7 +78,7 @@ export async function namedRole(path: string, policy: SkipRules): Promise<Role> 
   if (declared.generated) return role === "lock" ? role : "generated";
   if (declared.vendored) return "vendored";
   if (role === "generated" && declared.generated === false) return isTestPath(path) ? "test" : "source";
-  return role;
+  return role === "docs" && !isPlacedAsDocs(path) ? "config" : role;
 }
 
 /** What a file holds can overrule its name. */

@@ -1,15 +1,16 @@
 import { posix } from "node:path";
 import { withoutComments } from "../code/comments.js";
-import { importsIn } from "../code/imports.js";
-import { familyOf, languageOf } from "../code/languages.js";
-import { indexModules, moduleNameOf } from "../code/modules.js";
+import { familyOf } from "../code/languages.js";
 import { inDocsFolder, isNotice, isTestPath, roleOfName } from "../code/roles.js";
-import type { ChangedFile, Role } from "../core/change.js";
+import { ruleFileAt } from "../context/guidelines/formats.js";
+import { type GuidelineSource, readGuidelines } from "../context/guidelines/read.js";
+import type { ChangedFile, FrozenCommits, Role } from "../core/change.js";
 import type { ObjectId, Repo, Search } from "../core/repo.js";
 import { groupBy } from "../lib/maps.js";
 import { decodeText } from "../lib/text.js";
 import { namedRole, type SkipRules } from "./file-role.js";
 import { inGeneratedFolder } from "./folders.js";
+import { importedNameOf, importsAmong } from "./imported-files.js";
 
 /** A reviewed file, which may use others. */
 interface User {
@@ -24,6 +25,23 @@ const USERS: readonly Role[] = ["source", "test", "workflow", "manifest", "confi
 const UPKEEP = /^(?:scripts|hack)\//;
 const MAX_WORDS = 200;
 const MAX_MATCHES = 5000;
+const PATH_CHARACTER = String.raw`[\w\u00c0-\uffff.@~*$/{}%\\-]`;
+const PLAIN_NAME = new RegExp(`^${PATH_CHARACTER}+$`);
+const VARIABLE = /[*${}%]/;
+
+/** The documentation that reviewers are given as a team's rules, now or once the change is merged. */
+export async function proseReadAsRules(
+  repo: Repo,
+  { policy, head }: FrozenCommits,
+  files: readonly ChangedFile[],
+  settings: GuidelineSource["settings"],
+): Promise<Map<string, Role>> {
+  const prose = files.filter(({ role }) => role === "docs").map(({ path }) => path);
+  if (prose.length === 0) return new Map();
+  const read = await Promise.all([policy, head].map((commit) => readGuidelines({ repo, policy: commit, settings })));
+  const rules = new Set(read.flat().map(({ path }) => path));
+  return new Map(prose.filter((path) => rules.has(path) || ruleFileAt(path)).map((path) => [path, "instructions"]));
+}
 
 /**
  * The files that would go unread although reviewed code uses them, each with the role to review it under: prose that a
@@ -36,35 +54,38 @@ export async function usedFiles(
   policy: SkipRules,
 ): Promise<Map<string, Role>> {
   const used = new Map<string, Role>();
-  const prose = files.filter(({ role, path }) => role === "docs" && !isNotice(path)).map(({ path }) => path);
+  const prose = files.filter(({ role }) => role === "docs").map(({ path }) => path);
   const added = files.filter(isUnreadNewcomer).map(({ path }) => path);
   if (prose.length + added.length === 0) return used;
 
   const tree = await repo.tree(head);
   const roles = new Map(files.map(({ path, role }) => [path, role]));
-  const codeFolders = new Set([...tree.keys()].filter(familyOf).map(posix.dirname));
-  const proseFolders = prose.map(posix.dirname).filter((folder) => folder !== "." && !inDocsFolder(`${folder}/`));
-  const loadable = new Set(proseFolders.filter((folder) => !codeFolders.has(folder)));
   const byName = groupBy([...prose, ...added], (path) => posix.basename(path));
-  const byFolderName = groupBy(
-    prose.filter((path) => loadable.has(posix.dirname(path))),
+  const byFolder = groupBy(
+    prose.filter((path) => path.includes("/") && !isNotice(path)),
     (path) => posix.basename(posix.dirname(path)),
   );
-  const importedBy = importsAmong(added);
+  const oddNames = [...new Set([...byName.values()].flat().flatMap((path) => path.split("/")))].filter(
+    (name) => !PLAIN_NAME.test(name),
+  );
+  const importedBy = importsAmong(added, tree);
 
   function usedBy(user: User): string[] {
-    const mentions = mentionsIn(user.code);
-    const words = new Set(mentions.flatMap(({ segments }) => segments));
-    const named = mentions.flatMap(({ segments, literal }) => {
-      const endsIn = (path: string): boolean => `/${path}`.endsWith(`/${segments.join("/")}`);
-      // A bare `index.md` could be any of them.
-      const isMeant = (folder: string): boolean =>
-        segments.length > 1 || [".", posix.dirname(user.path)].includes(folder) || words.has(posix.basename(folder));
-      const last = segments.at(-1) ?? "";
-      return [
-        ...(byName.get(last) ?? []).filter((path) => endsIn(path) && isMeant(posix.dirname(path))),
-        ...((literal && byFolderName.get(last)) || []).filter((path) => endsIn(posix.dirname(path))),
-      ];
+    const mentions = mentionsIn(user.code, oddNames);
+    const words = new Set(mentions.flat());
+    const named = mentions.flatMap((mention) => {
+      const name = mention.at(-1) ?? "";
+      const folders = mention.slice(0, -1).filter((folder) => !VARIABLE.test(folder));
+      const liesThere = (path: string): boolean => {
+        const folder = posix.dirname(path);
+        if (folders.length > 0) return folder.split("/").includes(folders.at(-1) ?? "");
+        // A bare `index.md` could be any of them.
+        return folder === posix.dirname(user.path) || words.has(posix.basename(folder)) || folder === ".";
+      };
+      if (!VARIABLE.test(name)) return (byName.get(name) ?? []).filter(liesThere);
+      // `docs/help/{topic}.md` names every page there.
+      const pages = (user.role === "source" && byFolder.get(folders.at(-1) ?? "")) || [];
+      return pages.filter((path) => name.endsWith(posix.extname(path)));
     });
     const loads = (path: string): boolean =>
       roles.get(path) === "docs" ? readsProse(user, path) : user.role !== "config" && roles.get(path) !== "binary";
@@ -76,18 +97,18 @@ export async function usedFiles(
     const entry = tree.get(path);
     const bytes = USERS.includes(role) && entry?.mode.startsWith("100") ? await repo.blob(entry.blob) : undefined;
     const text = bytes && decodeText(bytes);
-    return text ? [{ path, role, code: withoutComments(path, text).replace(/:\/\/\S+/g, "") }] : [];
+    return text ? [{ path, role, code: withSpaces(withoutComments(path, text).replace(/:\/\/\S+/g, "")) }] : [];
   }
 
-  const names = [...byFolderName.keys(), ...added.map(moduleNameOf)];
+  const names = added.map(importedNameOf);
   const words = [...new Set([...prose.map(posix.extname), ...names])].filter((word) => /^[^\n\0]+$/.test(word));
   const skip = (path: string): boolean => !USERS.includes(roleOfName(path));
   const search: Search = { patterns: words.slice(0, MAX_WORDS), syntax: "fixed", skip, limit: MAX_MATCHES };
   // In a vast or partial clone the search can fail or be cut short. The change's own files are asked all the same.
   const matches = await repo.search(head, search).catch(() => undefined);
-  const sought = [...byName.keys(), ...names].slice(0, MAX_MATCHES);
+  const sought = [...byName.keys(), ...names, ...[...byFolder.keys()].map((name) => `${name}/`)].slice(0, MAX_MATCHES);
   const naming = (matches ?? [])
-    .filter(({ text }) => sought.some((name) => text.includes(name)))
+    .filter(({ text }) => sought.some((name) => withSpaces(text).includes(name)))
     .map(({ path }) => path);
   const changed = added.length > 0 || !matches || matches.length === MAX_MATCHES ? [...roles.keys()] : [];
   const unread = new Set(added);
@@ -111,12 +132,17 @@ function isUnreadNewcomer({ kind, role, path }: ChangedFile): boolean {
   return role === "vendored" || role === "generated" || (USERS.includes(role) && inGeneratedFolder(path));
 }
 
-/** A manual's own index, build and link checks name its pages without making them behaviour. */
+/**
+ * A manual's own index, build and link checks name its pages without making them behaviour. Notices are named all over,
+ * so only the program itself counts for them.
+ */
 function readsProse({ path, role }: User, prose: string): boolean {
-  if (role === "instructions") return true;
-  if (role === "test" || role === "manifest" || inDocsFolder(path) || /\.(?:mdx|html?)$/.test(path)) return false;
-  if (inDocsFolder(prose) && UPKEEP.test(path)) return false;
-  return role === "source" || !(inDocsFolder(prose) || /(?:^|\/)(?:\.[^/]+|CODEOWNERS|mkdocs\.ya?ml)$/.test(path));
+  if (role === "instructions") return !isNotice(prose);
+  if (role === "test" || role === "manifest" || inDocsFolder(path) || /\.(?:mdx?|html?)$/.test(path)) return false;
+  // A notebook links to them from its own prose.
+  if (isNotice(prose) && path.endsWith(".ipynb")) return false;
+  if (inDocsFolder(prose) || isNotice(prose)) return role === "source" && !UPKEEP.test(path);
+  return role === "source" || !/(?:^|\/)(?:\.[^/]+|CODEOWNERS|mkdocs\.ya?ml)$/.test(path);
 }
 
 function roleOfUsed(path: string, user: User): Role {
@@ -126,33 +152,19 @@ function roleOfUsed(path: string, user: User): Role {
   return isTestPath(path) ? "test" : "source";
 }
 
-/** Whatever could be a path, less its variables and wildcards. It is `literal` unless it could be a mere identifier. */
-function mentionsIn(code: string): { segments: string[]; literal: boolean }[] {
-  return [...code.matchAll(/(?<=(["'`]|embed )?)[\w\u00c0-\uffff.@~*$/{}\\-]+/g)].map(({ 0: text, 1: quote }) => {
-    const all = text.replace(/^@|\.$/g, "").split(/[/\\]/);
-    const segments = all.filter((segment) => !/^[.~]*$|[*${}]/.test(segment));
-    return { segments, literal: quote !== undefined || all.length > 1 };
-  });
+/** As a link and a shell write them. */
+function withSpaces(text: string): string {
+  return text.replace(/%20|\\ /g, " ");
 }
 
-/** Which of these files a user imports. A package is imported without the folder that it was installed into. */
-function importsAmong(paths: readonly string[]): (user: User) => string[] {
-  const installed = (path: string): string =>
-    path.replace(/^(?:.*\/)?(?:node_modules|_?vendor(?:ed)?|third[_-]?party)\//, "");
-  const byAlias = groupBy(paths, installed);
-  const byPackage = groupBy(paths, (path) => /^(?:@[^/]+\/)?[^/]+/.exec(installed(path))?.[0]);
-  const byFolder = groupBy(paths, posix.dirname);
-  const modules = indexModules(new Set([...paths, ...byAlias.keys()]), new Map());
-  return ({ path, code }) => {
-    const { imports, family, scope } = languageOf(path);
-    if (paths.length === 0 || family === undefined) return [];
-    const imported = importsIn(code, imports).flatMap(({ specifier }) => [
-      ...modules.resolve(path, specifier).flatMap((found) => byAlias.get(installed(found)) ?? []),
-      // Which of a package's files is its entry is for its own manifest to say.
-      ...(byPackage.get(specifier) ?? []).filter((file) => installed(file) !== file),
-    ]);
-    // Such a language compiles a folder as one, with no import.
-    const beside = scope === "folder" ? (byFolder.get(posix.dirname(path)) ?? []) : [];
-    return [...imported, ...beside].filter((file) => familyOf(file) === family);
-  };
+/** Whatever could be a path, as its names. A space or a bracket ends it, unless that is part of one of `oddNames`. */
+function mentionsIn(code: string, oddNames: readonly string[]): string[][] {
+  const known = oddNames.filter((name) => code.includes(name)).map((name) => name.replace(/\W/g, "\\$&"));
+  const mention = new RegExp(`(?:${[...known, PATH_CHARACTER].join("|")}){1,500}`, "g");
+  return (code.match(mention) ?? []).map((text) =>
+    text
+      .replace(/^@|\.$/g, "")
+      .split(/[/\\]/)
+      .filter((name) => !/^[.~]*$/.test(name)),
+  );
 }

@@ -3,6 +3,7 @@ import { prompt } from "../../agent/prompts.js";
 import { clip, pathLabel, quoted } from "../../agent/quoting.js";
 import type { Session } from "../../agent/session.js";
 import { createSources } from "../../agent/sources.js";
+import { isProse } from "../../code/code-lines.js";
 import type { ChangedFile } from "../../core/change.js";
 import { groupBy } from "../../lib/maps.js";
 import { ruleFileAt } from "./formats.js";
@@ -68,7 +69,7 @@ async function specsNamed(session: Session, prose: string, branch: string): Prom
   const { change, repo, settings, sources } = session;
   const policy = createSources({ ...change, head: change.policy }, { ...session, ignore: settings.ignore });
   const tree = await repo.tree(change.policy);
-  const edited = change.files.filter(({ role, added }) => role === "docs" && added > 0);
+  const edited = change.files.filter(({ path, added }) => isProse(path) && added > 0);
   const created = edited.filter(({ kind }) => kind === "added").map(({ path }) => path);
   const named = documentsNamed(prose, tree, created);
   const feature = posix.basename(branch);
