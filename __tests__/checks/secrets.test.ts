@@ -114,7 +114,8 @@ describe("secrets", () => {
     ["P0", hex(24)],
     ["P0", UUID],
     ["P0", encodeURIComponent(`${randomText(9)}@/[${randomText(9, "b")}`)],
-    ["P2", "Winter2024!"],
+    ["P0", "Winter2024!"],
+    ["P2", "Winter2024"],
     ["P2", "!DbPw1ProdEU2!"],
     ["P2", "~db_pass_1~"],
     ["P2", "PgRoV2Prod01"],
@@ -276,7 +277,9 @@ describe(".env files", () => {
     ["P0", "RAILS_MASTER_KEY", hex(32)],
     ["P0", "WALLET_PRIVATE_KEY", `0x${hex(64)}`],
     ["P0", "JWT_SIGNING_KEY", randomText(40)],
-    ["P2", "DB_PASSWORD", "Winter2024!"],
+    ["P0", "DB_PASSWORD", "Winter2024!"],
+    ["P0", "DB_PASSWORD", "hunter2!"],
+    ["P0", "JWT_SECRET", "Tr0ub4dor&3"],
     ["P2", "DB_PASSWORD", "P@ssw0rd123"],
     ["P2", "SSH_PRIVATE_KEY", "id_ed25519"],
     ["P2", "IMAGE_PULL_SECRET", "regcred-7f9d8c"],
@@ -312,7 +315,7 @@ describe(".env files", () => {
 
   test("in a file that was already there, only a new credential counts", async () => {
     const old = `SECRET=${PASSWORD}\n`;
-    const before = { "a/.env": old, "b/.env": old, "c/.env.example": `SECRET=b${PASSWORD}\n` };
+    const before = { "a/.env": old, "b/.env": old, "c/.env.example": "SECRET=hunter2!\n" };
     const after = {
       "a/.env": `${old}PORT=1\n`,
       "b/.env": `${old}TOKEN=a${PASSWORD}\n`,

@@ -1,6 +1,14 @@
 import { isEnvFile } from "../code/roles.js";
 import { isPlaceholder, type Secrets } from "../core/secrets.js";
-import { hasFiller, hasWordPiece, isRandom, isVariable, isWorded, readsAsName } from "../lib/readable.js";
+import {
+  hasFiller,
+  hasWordPiece,
+  isMadeUpPassword,
+  isRandom,
+  isVariable,
+  isWorded,
+  readsAsName,
+} from "../lib/readable.js";
 import { splitLines } from "../lib/text.js";
 import type { CheckedFile } from "./checked-file.js";
 import { purposeOf } from "./checked-file.js";
@@ -90,7 +98,7 @@ export async function checkEnvFile(
   ];
 }
 
-/** The value on a line, if its name calls it secret and it could be one. Only a random value is sure to be. */
+/** The value on a line, if its name calls it secret and it could be one. It is sure to be when neither leaves a doubt. */
 function secretIn(line: string): { value: string; isSure: boolean } | undefined {
   const [, name = "", ...values] = ASSIGNMENT.exec(line) ?? [];
   const value = values.join("");
@@ -101,6 +109,7 @@ function secretIn(line: string): { value: string; isSure: boolean } | undefined 
     return { value, isSure };
   }
   if (ROOTED.test(value) || (STOCK.test(value) && value.replace(/\D/g, "").length < 4)) return undefined;
+  if (CHOSEN.test(name) && isMadeUpPassword(value)) return { value, isSure: true };
   const isPath = /^[\w.-]+(?:\/[\w.-]{1,15})+$/.test(value) && hasWordPiece(value);
   // Nobody issues a key with a letter outside ASCII.
   const isTyped =

@@ -98,3 +98,12 @@ export function isRandom(value: string): boolean {
   const limits = body.length < 16 ? LIMITS_IF_SHORT : LIMITS;
   return words.join("").length < body.length * limits.words && turns.length >= Math.min(body.length, 30) * limits.turns;
 }
+
+/** An expression, a path, a name of several parts such as `rds!db-1-a`, or the word that every manual uses. */
+const NOT_MADE_UP = /[$%{(<[\\/:]|-[^-]*-|^p[a@4][s5]{2}w[o0]rd/i;
+
+/** Letters and digits with a sign that no name, path or id has, as in `Winter2024!`. People make up only passwords so. */
+export function isMadeUpPassword(value: string): boolean {
+  if (!/^[!-~]{8,}$/.test(value) || SLOT.test(value) || isVariable(value) || hasFiller(value)) return false;
+  return /[a-z]/i.test(value) && /\d/.test(value) && /[a-z\d][!#&*@^]/i.test(value) && !NOT_MADE_UP.test(value);
+}

@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { isDistinctive, isPlaceholder } from "../../core/secrets.js";
-import { isRandom, isVariable } from "../../lib/readable.js";
+import { isMadeUpPassword, isRandom, isVariable } from "../../lib/readable.js";
 import type { Detection } from "./detection.js";
 
 // A password that people made up can be a folder's or a variable's name as well. Blanked everywhere, it would hide
@@ -36,7 +36,7 @@ export function urlPassword(kind: string, url: string, start: number): Detection
   if (secret === "" || EXPRESSION.test(secret) || isVariable(secret) || isVariable(decoded)) return undefined;
   const isRemote = !NOT_A_SERVER.test(host) && !isPlaceholder(host);
   // `Winter2024` may well open something, but it is as often a manual's invention.
-  const isSure = isRemote && isRandom(decoded);
+  const isSure = isRemote && (isRandom(decoded) || isMadeUpPassword(decoded));
   const credibility = isSure ? "plausible" : isRemote || isDistinctive(secret) ? "doubtful" : "placeholder";
   return {
     kind,
