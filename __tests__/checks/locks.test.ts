@@ -26,6 +26,7 @@ const filled = ({ name, version = "1.0.0", from = HOME, content = name + version
 type Filled = ReturnType<typeof filled>;
 const json = (value) => JSON.stringify(value, null, 2);
 const each = (packages: Filled[], write: (one: Filled) => string) => packages.map(write).join("\n");
+const asking = (dependencies, rest = {}) => ({ "package.json": json({ ...rest, dependencies }) });
 const under = (heading, lines) => (lines.length > 0 ? `${heading}\n${lines.join("\n")}\n` : "");
 
 const FORMATS: Record<string, (packages: Filled[]) => string> = {
@@ -128,7 +129,7 @@ describe.each(Object.entries(FORMATS))("%s", (path, write) => {
   test("an upgrade, a removal and a package that a manifest asks for are quiet", async () => {
     const brought = [{ name: "gamma", needs: ["delta"] }, { name: "delta" }];
     expect(await found([{ ...alpha, version: "1.1.0", needs: ["gamma"] }, ...brought])).toEqual([]);
-    expect(await found([alpha, beta, ...brought], { "package.json": '"gamma": "1"' })).toEqual([]);
+    expect(await found([alpha, beta, ...brought], asking({ gamma: "1" }))).toEqual([]);
     const moved = [{ ...alpha, version: "1.1.0", from: AWAY }, beta];
     expect(await found(moved, { ".npmrc": `registry=${AWAY}/` })).toEqual([]);
   });
@@ -140,6 +141,82 @@ describe.each(Object.entries(FORMATS))("%s", (path, write) => {
     expect(await found([{ ...alpha, needs: ["gamma"] }, beta, { name: "gamma" }])).toEqual(["P2 unexplained"]);
     expect(await found([{ ...alpha, content: "other" }, beta])).toEqual(["P1 hash"]);
     expect(await found([{ ...alpha, content: "other", from: AWAY }, beta])).toEqual(["P0 hash"]);
+  });
+});
+
+/** The formats that are read as rows. A package's `from` is its owner in those that have no registry. */
+const ROWS: Record<string, (all: Filled[]) => string> = {
+  "packages.lock.json": (all) =>
+    json({ dependencies: { "net8.0": keyed(all, (p) => [p.name, { resolved: p.version, contentHash: p.sri }]) } }),
+  "deno.lock": (all) => json({ npm: keyed(all, (p) => [`${p.name}@${p.version}_peer@1.0.0`, { integrity: p.sri }]) }),
+  "pubspec.lock": (all) =>
+    `packages:\n${each(all, (p) => `  ${p.name}:\n    description:\n      sha256: "${p.hex}"\n      url: "${p.from}"\n    source: hosted\n    version: "${p.version}"`)}`,
+  "mix.lock": (all) =>
+    `%{\n${each(all, (p) => `  "${p.name}": {:hex, :${p.name}, "${p.version}", "${p.hex}", [:mix], [{:hex, "~> 1.0", [hex: :hex]}], "hexpm", "${p.hex}"},`)}\n}`,
+  "Podfile.lock": (all) =>
+    `PODS:\n${each(all, (p) => `  - ${p.name}/Core (${p.version}):\n    - alpha (= 0.1)`)}\nSPEC CHECKSUMS:\n${each(all, (p) => `  ${p.name}: ${p.hex}`)}\n`,
+  ".terraform.lock.hcl": (all) => each(all, (p) => provider([`h1:${p.sri}`, `zh:${p.hex}`, "zh:same"], p)),
+  "Package.resolved": (all) =>
+    json({
+      pins: all.map((p) => ({
+        identity: p.name,
+        location: `${FORGE}/${ownerOf(p)}/${p.name}.git`,
+        state: { revision: p.hex, version: p.version },
+      })),
+    }),
+  "flake.lock": (all) =>
+    json({
+      nodes: keyed(all, (p) => [
+        p.name,
+        { locked: { type: "github", owner: ownerOf(p), repo: p.name, rev: p.version, narHash: p.sri } },
+      ]),
+    }),
+};
+const FORGE = "https://github.com";
+const keyed = (all: Filled[], entry: (one: Filled) => [string, object]) => Object.fromEntries(all.map(entry));
+const ownerOf = ({ from }: Filled) => (from === HOME ? "us" : "them");
+const provider = (hashes: string[], { from, name, version } = filled({ name: "alpha" })) =>
+  `provider "${new URL(from).host}/us/${name}" {\n  version = "${version}"\n  hashes = ${json(hashes)}\n}\n`;
+
+describe("lock files that are read as rows", () => {
+  const [alpha, beta] = [{ name: "alpha" }, { name: "beta" }];
+  const found = (path: string, head: Package[], manifests?) => {
+    const write = (all: Package[]) => ROWS[path]?.(all.map(filled)).replaceAll("\n", "\r\n") ?? "";
+    return compare(path, write([alpha, beta]), write(head), manifests);
+  };
+
+  test.each(Object.keys(ROWS))("%s: an upgrade is quiet, unlike another hash or a stray package", async (path) => {
+    expect(await found(path, [{ ...alpha, version: "1.1.0" }, { name: "gamma" }])).toEqual([]);
+    expect(await found(path, [{ ...alpha, content: "other" }, beta])).toEqual(["P1 hash"]);
+    const stray = path === "Podfile.lock" ? [] : ["P2 unexplained"];
+    expect(await found(path, [alpha, beta, { name: "gamma" }])).toEqual(stray);
+  });
+
+  const [upgraded, other] = [{ version: "1.1.0" }, { content: "other" }];
+  test.each([
+    ["pubspec.lock", other, {}, ["P0 hash"]],
+    ["pubspec.lock", upgraded, { "pubspec.yaml": `homepage: ${AWAY}` }, ["P1 host"]],
+    ["pubspec.lock", upgraded, { "pubspec.yaml": `dependencies:\n  alpha:\n    hosted: ${AWAY}` }, []],
+    [".terraform.lock.hcl", other, { "main.tf": "" }, ["P2 host"]],
+    [".terraform.lock.hcl", other, { "main.tf": 'source = "elsewhere.example/us/alpha"' }, []],
+    ["Package.resolved", {}, {}, []],
+    ["Package.resolved", other, {}, ["P1 hash"]],
+    ["Package.resolved", upgraded, {}, ["P2 host"]],
+    ["Package.resolved", upgraded, { "Package.swift": `.package(url: "${FORGE}/us/alpha")` }, ["P1 host"]],
+    ["Package.resolved", upgraded, { "Package.swift": `.package(url: "${FORGE}/Them/alpha.git")` }, []],
+    ["flake.lock", upgraded, { "flake.nix": 'url = "github:us/alpha/main";' }, ["P1 host"]],
+    ["flake.lock", upgraded, { "flake.nix": 'url = "github:them/alpha/main";' }, []],
+  ])("%s: a new source with %j and %j gives %j", async (path, change, manifests, expected) => {
+    expect(await found(path, [{ ...alpha, ...change, from: AWAY }, beta], manifests)).toEqual(expected);
+  });
+
+  test("a provider may gain platforms, and a pod from a folder may change", async () => {
+    const hashes = (...now: string[]) => compare(".terraform.lock.hcl", provider(["h1:a"]), provider(now));
+    expect(await hashes("h1:a", "h1:b", "zh:c")).toEqual([]);
+    expect(await hashes("h1:b")).toEqual(["P2 hash"]);
+    const local = (content) =>
+      `${ROWS["Podfile.lock"]?.([filled({ ...alpha, content })])}EXTERNAL SOURCES:\n  alpha:\n    :path: "../alpha"\n`;
+    expect(await compare("Podfile.lock", local("a"), local("b"))).toEqual([]);
   });
 });
 
@@ -165,6 +242,60 @@ describe("lock files", () => {
     expect(await compare("package-lock.json", before.replace(/sha512-[^"]+/, "sha1-AAAA"), before)).toEqual([]);
   });
 
+  test("a version may not lose its hash, nor come from another version's address", async () => {
+    const before = npm({ name: "alpha" });
+    const found = (after) => compare("package-lock.json", before, after);
+    const bare = before.replace(/ *"integrity".*\n/, "");
+    expect(await found(before.replace(/sha512-[^"]+/, "sha1-AAAA"))).toEqual(["P2 weak"]);
+    expect(await found(bare.replace("alpha-1.0.0", "alpha-0.7.0"))).toEqual(["P1 swap", "P2 weak"]);
+    expect(await found(bare.replace(/"resolved": "[^"]+"/, '"inBundle": true'))).toEqual([]);
+    const removal = await check({ "package-lock.json": bare }, { before: { "package-lock.json": before } });
+    expect(removal.found).toEqual(["P2 lock-file package-lock.json:5"]);
+  });
+
+  test.each([
+    [asking({}, { repository: `${FORGE}/us/app` }), `${FORGE}/them`, false],
+    [asking({}, { homepage: AWAY }), AWAY, false],
+    [asking({ beta: `${FORGE}/us/beta` }), `${FORGE}/them`, false],
+    [asking({ beta: `${FORGE}/us/beta` }), `${FORGE}/us/beta/../../them`, false],
+    [asking({ beta: `${AWAY}/us/beta.tgz` }), `${AWAY}/them`, false],
+    [asking({ alpha: "them/alpha" }), `${AWAY}/them`, false],
+    [{ ".npmrc": `# registry=${AWAY}` }, AWAY, false],
+    [asking({ alpha: "them/alpha" }), `${FORGE}/them`, true],
+    [asking({}, { overrides: { alpha: `${AWAY}/us/alpha.tgz` } }), `${AWAY}/us`, true],
+    [{ ".npmrc": `@us:registry=${AWAY}/us` }, `${AWAY}/files`, true],
+    [{ Gemfile: 'source "https://#{token}@elsewhere.example"' }, AWAY, true],
+  ])("whether %j names %s as a source: %s", async (manifests, from, isNamed) => {
+    const found = (change) =>
+      compare("package-lock.json", npm({ name: "alpha" }), npm({ name: "alpha", from, ...change }), manifests);
+    expect(await found({ version: "1.1.0" })).toEqual(isNamed ? [] : ["P1 host"]);
+    expect(await found({ content: "other" })).toEqual([isNamed ? "P2 hash" : "P0 hash"]);
+  });
+
+  test.each([
+    ["package.json", json({ scripts: { build: "x" }, keywords: ["build"], dependencies: { a: "build" } }), false],
+    ["package.json", json({ devDependencies: { a: "npm:build@1" } }), true],
+    ["Cargo.toml", '[dependencies]\na = { version = "1", features = ["build"] }', false],
+    ["Cargo.toml", '[target.x.dev-dependencies]\na = { package = "build" }', true],
+    ["pyproject.toml", '[dependency-groups]\nbuild = ["a"]', false],
+    ["pyproject.toml", '[dependency-groups]\na = ["Build[b]>=1"]', true],
+    ["Gemfile", 'group :build do # gem "build"', false],
+    ["Gemfile", 'gem "build"', true],
+  ])("whether a %s with %j asks for `build`: %s", async (file, text, isAsked) => {
+    const [before, after] = [npm({ name: "alpha" }), npm({ name: "alpha" }, { name: "build" })];
+    const found = await compare("package-lock.json", before, after, { [file]: text });
+    expect(found).toEqual(isAsked ? [] : ["P2 unexplained"]);
+  });
+
+  test.each([
+    ["e2e", ["P1 hash"]],
+    ["Shop.Tests", ["P1 hash"]],
+    ["test/fixtures/app", []],
+  ])("a test project's is checked, and a fixture is not: %s", async (folder, expected) => {
+    const after = npm({ name: "alpha", from: AWAY, content: "other" });
+    expect(await compare(`${folder}/package-lock.json`, npm({ name: "alpha" }), after)).toEqual(expected);
+  });
+
   test("a second version, installed under the package that needs it, is known by its own name", async () => {
     const before = npm({ name: "alpha" });
     const nested = npm({ name: "alpha", version: "1.1.0", needs: ["beta"] }, { name: "beta" }).replace(
@@ -183,7 +314,9 @@ describe("lock files", () => {
     const found = (after, manifests?) => compare("package-lock.json", at("us/alpha", "a1"), after, manifests);
     expect(await found(at("us/alpha", "b2"))).toEqual([]);
     expect(await found(at("them/alpha", "b2"))).toEqual(["P1 host"]);
-    expect(await found(at("them/alpha", "b2"), { "package.json": '"alpha": "them/alpha"' })).toEqual([]);
+    expect(
+      await found(at("them/alpha", "b2"), asking({ alpha: "git+ssh://git@forge.example/them/alpha.git#main" })),
+    ).toEqual([]);
   });
 
   test("a version may gain and lose files, but none may change", async () => {

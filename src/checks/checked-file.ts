@@ -19,8 +19,8 @@ export interface CheckedFile extends Pick<ChangedFile, "path" | "role" | "base">
 export async function readChecked(file: ChangedFile, repo: Pick<Repo, "blob">): Promise<CheckedFile | undefined> {
   const { path, base } = file;
   const role = roleOfPath(path);
-  // A new name alone can make a file a live workflow or a `.env` file, and a removed line can drop a guard.
-  const isPlaced = role === "workflow" || isEnvFile(path);
+  // A new name alone can make a file a live workflow or a `.env` file, and a removed line can drop a guard or a hash.
+  const isPlaced = role === "workflow" || role === "lock" || isEnvFile(path);
   if (!file.head?.mode.startsWith("100") || (file.added === 0 && !isPlaced)) return undefined;
   const text = await textOf(file, "head", repo);
   const added = file.hunks.flatMap(({ lines }) => lines.flatMap(({ kind, head }) => (kind === "added" && head) || []));

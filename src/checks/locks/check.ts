@@ -1,16 +1,16 @@
 import { posix } from "node:path";
-import { roleOfPath } from "../../code/roles.js";
+import { isFixture, isTestPath, roleOfPath } from "../../code/roles.js";
 import type { LockedPackage } from "../../context/dependencies/ecosystem.js";
 import { listerOf } from "../../context/dependencies/pins.js";
 import type { Change } from "../../core/change.js";
 import { byPriority } from "../../core/finding.js";
 import type { Repo } from "../../core/repo.js";
-import { isWithin } from "../../lib/paths.js";
 import { listed } from "../../lib/phrases.js";
-import { decodeText } from "../../lib/text.js";
-import { type CheckedFile, purposeOf } from "../checked-file.js";
+import type { CheckedFile } from "../checked-file.js";
 import type { Violation } from "../violation.js";
-import { type Anomaly, compareLocks, type Fetch, type Manifests, nameKey, unexplainedIn } from "./compare.js";
+import { type Anomaly, compareLocks, type Fetch, unexplainedIn } from "./compare.js";
+import { addressesIn, rowListerOf } from "./formats.js";
+import { manifestsOf } from "./manifests.js";
 
 interface LockInputs {
   change: Change;
@@ -20,28 +20,29 @@ interface LockInputs {
   notes: string[];
 }
 
-/** Beside the manifests, these say where packages come from. */
-const CLIENT_SETTINGS =
-  /(?:^|\/)(?:\.npmrc|\.yarnrc(?:\.yml)?|pnpm-workspace\.yaml|(?:uv|pdm|pixi|bunfig|\.cargo\/config)\.toml|gems\.rb|flake\.nix|Chart\.yaml|MODULE\.bazel)$/;
-const MAX_MANIFESTS = 2000;
 const MAX_ANOMALIES = 100;
 
 /** No model reads a lock file, so code compares its two sides. A new one has nothing to be compared with. */
 export async function checkLock(file: CheckedFile, inputs: LockInputs): Promise<Violation[]> {
-  const lister = listerOf(file.path);
-  if (!lister && roleOfPath(posix.basename(file.path)) !== "lock") return [];
-  if (file.role === "vendored" || purposeOf(file) === "test") return [];
+  const reader = listerOf(file.path);
+  if (!reader && !isLock(file.path)) return [];
+  if (file.role === "vendored" || isFixture(file.path)) return [];
+  const list = reader?.list ?? rowListerOf(file.path);
   const texts = [await file.baseText(), file.text];
   let sides: LockedPackage[][] | undefined;
   try {
-    if (lister) sides = await Promise.all(texts.map(async (text) => (text.trim() === "" ? [] : lister.list(text))));
+    if (list) sides = await Promise.all(texts.map(async (text) => (text.trim() === "" ? [] : list(text))));
   } catch {
     inputs.notes.push(`${file.path} could not be parsed on both sides, so only its addresses were checked.`);
   }
-  const [base = [], head = []] = sides ?? texts.map(addressesIn);
-  const manifests = await manifestsOf(file, inputs);
-  // `go.sum` only vouches for modules. It brings none in.
-  const unexplained = sides && lister?.ecosystem !== "go" ? unexplainedIn(base, head, manifests) : [];
+  const [base = [], head = []] = sides?.flat().length ? sides : texts.map(addressesIn);
+  const manifests = await manifestsOf(file.path, inputs.change, inputs.repo);
+  // `go.sum` brings no module in, and other tools' manifests bring pods in. Nor is every file known that may ask for
+  // a package in the formats without a reader, so those are judged only when lock files are all that changes.
+  const isAccountable = reader
+    ? reader.ecosystem !== "go"
+    : !file.path.endsWith("Podfile.lock") && inputs.change.files.every(({ path }) => isLock(path));
+  const unexplained = sides && isAccountable ? unexplainedIn(base, head, manifests) : [];
   const anomalies = [...compareLocks(base, head, manifests), ...unexplained].filter(
     ({ kind }) => base.length > 0 || kind === "plain" || kind === "swap",
   );
@@ -52,41 +53,7 @@ export async function checkLock(file: CheckedFile, inputs: LockInputs): Promise<
     .map((anomaly) => violationOf(anomaly, file, inputs.isIgnored));
 }
 
-/** For a format that has no reader: each address that is not a page for people, as a package without a name. */
-function addressesIn(text: string): LockedPackage[] {
-  const lines = text
-    .split("\n")
-    .filter((line) => !/^\s*(?:#|\/\/)|homepage|licen[cs]e|funding|description/i.test(line));
-  const addresses = lines.flatMap((line) => line.match(/\b[a-z+]{3,12}:\/\/[^\s"',)]+/g) ?? []);
-  return addresses.map((address) => ({ name: "", version: "", downloads: [{ address, hashes: [] }] }));
-}
-
-/** The manifests in and below a lock file's folder, and the clients' settings there and above it. */
-async function manifestsOf(lock: CheckedFile, { change, repo }: LockInputs): Promise<Manifests> {
-  const folderOf = (path: string): string => path.replace(/\/?(?:\.cargo\/)?[^/]*$/, "");
-  const folder = folderOf(lock.path);
-  const counts = (path: string): boolean =>
-    CLIENT_SETTINGS.test(path)
-      ? isWithin(path, folder) || isWithin(folder, folderOf(path))
-      : isWithin(path, folder) && roleOfPath(posix.basename(path)) === "manifest" && !path.includes("node_modules/");
-  const entries = [...(await repo.tree(change.head)).values()].filter(({ path }) => counts(path));
-  const blobs = await Promise.all(entries.slice(0, MAX_MANIFESTS).map(({ blob }) => repo.blob(blob)));
-  const text = blobs
-    .map((bytes) => (bytes && decodeText(bytes)) ?? "")
-    .join("\n")
-    .toLowerCase();
-  const words = new Set(Array.from(new Set(text.match(/@?\w[\w./-]*/g)), nameKey));
-  const hosts = new Set(text.match(/(?<=\/\/|@)[\w.-]+/g));
-  return {
-    changed: change.files.some(({ path }) => counts(path)),
-    names: (name) => words.has(name),
-    namesSource(origin) {
-      // A manifest may name a repository as `owner/name` alone.
-      const [host = "", ...path] = origin.toLowerCase().split("/");
-      return path.join("") === "" ? hosts.has(host) : text.includes(path.join("/"));
-    },
-  };
-}
+const isLock = (path: string): boolean => roleOfPath(posix.basename(path)) === "lock";
 
 const REGENERATE = "Restore the base's lock file, and let the package manager make the change again.";
 const ON_INSTALL = "Whoever supplies a package runs code wherever it is installed or used.";
@@ -118,9 +85,14 @@ function violationOf({ kind, priority, fetches }: Anomaly, file: CheckedFile, is
         (priority === "P0" ? ` It also comes from ${source}, which is new.` : ""),
       correction: REGENERATE,
     },
+    weak: {
+      title: "A locked version loses its hash",
+      failurePath: `The hash that the base has for ${packages} is gone or gives way to a weaker kind, so other content may pass.`,
+      correction: REGENERATE,
+    },
     swap: {
       title: "The lock file downloads one package under another's name",
-      failurePath: `The address of ${packages} is that of a different package.`,
+      failurePath: `The address of ${packages} is that of a different package or version.`,
       correction: REGENERATE,
     },
     unexplained: {
@@ -134,21 +106,23 @@ function violationOf({ kind, priority, fetches }: Anomaly, file: CheckedFile, is
     ...texts[kind],
     check: "lock-file",
     category: "security",
-    priority,
+    // Among tests it may be a sample that nobody installs.
+    priority: priority === "P0" && isTestPath(file.path) ? "P1" : priority,
     line: lineOf(kind, first, file),
     // With the hashes, so that a dismissal covers this content and no other.
-    identity: `${kind} ${subject} ${kind === "hash" ? first.hashes.join() : ""}`,
+    identity: `${kind} ${subject} ${kind === "hash" || kind === "weak" ? first.hashes.join() : ""}`,
     impact: ON_INSTALL,
   };
 }
 
-/** The added line that has the hash or the address, or else the package's name. */
+/** The line that has the hash or the address, or else the package's name. An added one, unless lines were only removed. */
 function lineOf(kind: Anomaly["kind"], { hashes, address, host, of }: Fetch, { added, lines }: CheckedFile): number {
   const sums = hashes
     .map((hash) => hash.replace(/.*:/, ""))
     .flatMap((sum) => [sum, Buffer.from(sum, "hex").toString("base64")]);
-  const wanted = kind === "hash" ? sums : kind === "unexplained" ? [] : [address, host];
-  const numbers = [...added];
+  const wanted =
+    kind === "hash" ? sums : kind === "weak" ? [...sums, address] : kind === "unexplained" ? [] : [address, host];
+  const numbers = added.size > 0 ? [...added] : lines.map((_, at) => at + 1);
   for (const piece of [...wanted, of.name]) {
     const line = piece && piece.length > 1 && numbers.find((number) => lines[number - 1]?.includes(piece));
     if (line) return line;

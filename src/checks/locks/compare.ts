@@ -1,18 +1,21 @@
 import type { Download, LockedPackage } from "../../context/dependencies/ecosystem.js";
 import type { Priority } from "../../core/finding.js";
 import { groupBy, groupsOf } from "../../lib/maps.js";
+import { FORGE, placeOf } from "./address.js";
 
 /** One download of one package. */
 export interface Fetch extends Download {
   of: LockedPackage;
   /** Undefined for a folder, and where the client chooses the registry. */
   host?: string;
-  /** The host or, off a registry, the repository on it: anyone can open an account on a forge. */
+  /** The host or, on a forge or off a registry, the repository on it. */
   origin?: string;
+  /** A release that lies in its own repository, as Swift's and Composer's do. */
+  isOnForge?: boolean;
 }
 
 export interface Anomaly {
-  kind: "host" | "plain" | "hash" | "swap" | "unexplained";
+  kind: "host" | "plain" | "hash" | "weak" | "swap" | "unexplained";
   priority: Priority;
   /** All those that it concerns. The finding stands on the first. */
   fetches: [Fetch, ...Fetch[]];
@@ -23,12 +26,11 @@ export interface Manifests {
   /** Whether the change edits one. */
   changed: boolean;
   names(name: string): boolean;
-  namesSource(origin: string): boolean;
+  namesSource(address: string | undefined): boolean;
 }
 
 /** More packages than this on a new host is a move to a mirror, and not one package led astray. */
 const FEW = 5;
-const ADDRESS = /^(?:[a-z+]+:\/\/(?:[^/@]*@)?|git@)([^/:?#]+)(?::\d+(?=\/))?[/:]?([^?#]*)/i;
 const PLAIN = /^(?:\w+\+)?(?:http|git|ftp):\/\//i;
 
 /** Registries take `Foo_Bar` and `foo-bar` for one name, or refuse the second. */
@@ -38,18 +40,24 @@ const fileKey = ({ of, file }: Fetch): string => `${versionKey(of)} ${file ?? ""
 
 function fetchesOf(packages: readonly LockedPackage[]): Fetch[] {
   return packages.flatMap((of) =>
-    (of.downloads ?? [{ hashes: of.hashes ?? [] }]).map(({ file, address, hashes }: Download) => {
-      const [, typed, path = ""] = ADDRESS.exec(address ?? "") ?? [];
-      const host = typed?.toLowerCase();
-      if (!host || !of.offRegistry) return { file, address, hashes, of, host, origin: host };
-      const repository = path
-        .split("/")
-        .slice(0, 2)
-        .join("/")
-        .replace(/\.git$|\/$/, "");
-      return { file, address, hashes, of, host, origin: `${host}/${repository}` };
+    (of.downloads ?? [{ hashes: of.hashes ?? [] }]).map((download: Download) => {
+      const { host, path = [] } = placeOf(download.address) ?? {};
+      const isOnForge = of.name !== "" && !of.offRegistry && FORGE.test(host ?? "");
+      const origin = host && (of.offRegistry || isOnForge) ? [host, ...path.slice(0, 2)].join("/") : host;
+      return { ...download, of, host, origin, isOnForge };
     }),
   );
+}
+
+const strengthOf = (hashes: readonly string[]): number =>
+  hashes.some((hash) => !hash.startsWith("sha1:")) ? 2 : Math.min(1, hashes.length);
+
+/** Whether a hash has given way to another of its kind. A version may gain files, and lose them. */
+function isReplaced(old: readonly string[], hashes: readonly string[]): boolean {
+  const kindOf = (hash: string): string => hash.replace(/:.*/s, "");
+  const [had, has] = [new Set(old), new Set(hashes)];
+  const lost = new Set(old.filter((hash) => !has.has(hash)).map(kindOf));
+  return hashes.some((hash) => !had.has(hash) && lost.has(kindOf(hash)));
 }
 
 /** What an ordinary upgrade would not have done to a lock file. */
@@ -61,35 +69,59 @@ export function compareLocks(
   const [before, after] = [fetchesOf(base), fetchesOf(head)];
   const files = groupBy(before, fileKey);
   const origins = new Set(before.map(({ origin }) => origin));
-  const addresses = new Set(before.map(({ address }) => address));
+  const addressKey = ({ of, address }: Fetch): string => `${versionKey(of)} ${address}`;
+  const addresses = new Set(before.map(addressKey));
   const pinned = new Set(
     before
       .filter(({ of, host, hashes }) => of.name !== "" && (host || hashes.length > 0))
       .map(({ of }) => nameKey(of.name)),
   );
-  const hashesBefore = (fetch: Fetch): string[] => files.get(fileKey(fetch))?.flatMap(({ hashes }) => hashes) ?? [];
-  const isSame = (fetch: Fetch): boolean => fetch.hashes.some((hash) => hashesBefore(fetch).includes(hash));
+  // A branch or a folder changes under one version.
+  const hashesBefore = (fetch: Fetch): string[] =>
+    (files.get(fileKey(fetch)) ?? []).flatMap(({ of, hashes }) =>
+      of.offRegistry && fetch.of.offRegistry ? [] : hashes,
+    );
+  const isSame = (fetch: Fetch): boolean =>
+    (files.get(fileKey(fetch)) ?? []).some(({ hashes }) => hashes.some((hash) => fetch.hashes.includes(hash)));
   // An index may keep its files on a second host, which no manifest names.
   const asked = new Set(
-    after.filter(({ origin }) => origin && !origins.has(origin) && manifests.namesSource(origin)).map(({ of }) => of),
+    after
+      .filter(({ origin, address }) => origin && !origins.has(origin) && manifests.namesSource(address))
+      .map(({ of }) => of),
   );
-  const isAstray = ({ origin, of }: Fetch): boolean => origin !== undefined && !origins.has(origin) && !asked.has(of);
+  const onForges = before.filter(({ isOnForge }) => isOnForge);
+  const forges = new Set(onForges.map(({ host }) => host));
+  const homes = groupBy(onForges, ({ of }) => nameKey(of.name));
+  /** Where a package was, if it went from one repository to another. Projects do change their owners. */
+  const movedFrom = ({ of, isOnForge }: Fetch): Fetch[] | undefined =>
+    isOnForge ? homes.get(nameKey(of.name)) : undefined;
+  // Where each package has its own repository, a new package is expected to bring one.
+  const isNewcomer = ({ of, host, isOnForge }: Fetch): boolean =>
+    Boolean(isOnForge) && forges.has(host) && !pinned.has(nameKey(of.name));
+  const isAstray = (fetch: Fetch): boolean =>
+    fetch.origin !== undefined && !origins.has(fetch.origin) && !asked.has(fetch.of) && !isNewcomer(fetch);
+  const stillUsed = new Set(after.map(({ origin }) => origin));
+  const isTakenOver = (fetch: Fetch): boolean =>
+    movedFrom(fetch)?.some(({ origin, address }) => !stillUsed.has(origin) && manifests.namesSource(address)) ??
+    pinned.has(nameKey(fetch.of.name));
 
-  // A branch or a folder changes under one version. A stronger algorithm is no other hash.
-  const rehashed = after.filter((fetch) => {
-    const old = files.get(fileKey(fetch))?.filter(({ of }) => !of.offRegistry || !fetch.of.offRegistry) ?? [];
-    const sums = old.flatMap(({ hashes }) => hashes);
-    const differs = (algorithm: string): boolean =>
-      sums.some((sum) => sum.startsWith(algorithm)) &&
-      !fetch.hashes.some((sum) => sum.startsWith(algorithm) && sums.includes(sum));
-    return fetch.hashes.some((sum) => differs(sum.replace(/:.*/, ":")));
-  });
+  const rehashed = after.filter((fetch) => isReplaced(hashesBefore(fetch), fetch.hashes));
+  const weakened = after.filter(
+    (fetch) =>
+      !isSame(fetch) &&
+      !asked.has(fetch.of) &&
+      !fetch.of.offRegistry &&
+      files.get(fileKey(fetch))?.every(({ hashes }) => strengthOf(hashes) > strengthOf(fetch.hashes)),
+  );
   const replaced = new Set(rehashed.map(({ of }) => of));
-  const astray = after.filter((fetch) => isAstray(fetch) && !replaced.has(fetch.of));
+  // A commit is the same code in any repository.
+  const astray = after.filter(
+    (fetch) => isAstray(fetch) && !replaced.has(fetch.of) && !(movedFrom(fetch) && isSame(fetch)),
+  );
   const plainOrigins = new Set(before.filter(({ address = "" }) => PLAIN.test(address)).map(({ origin }) => origin));
   const plain = after.filter(({ address = "", origin }) => PLAIN.test(address) && !plainOrigins.has(origin));
   const swapped = after.filter(
-    (fetch) => !addresses.has(fetch.address) && !replaced.has(fetch.of) && isAnothers(fetch),
+    (fetch) => !addresses.has(addressKey(fetch)) && !replaced.has(fetch.of) && isAnothers(fetch),
   );
 
   const anomalies = (
@@ -101,17 +133,24 @@ export function compareLocks(
   const byPackage = ({ of }: Fetch): string => versionKey(of);
   const isFew = (fetches: readonly Fetch[]): boolean => new Set(fetches.map(byPackage)).size <= FEW;
   return [
-    ...anomalies("hash", rehashed, byPackage, ([fetch]) => {
-      if (asked.has(fetch.of)) return "P2";
-      return isAstray(fetch) && isFew(rehashed) ? "P0" : "P1";
+    ...anomalies("hash", rehashed, byPackage, (group) => {
+      const [fetch] = group;
+      if (asked.has(fetch.of) || group.every(({ varies }) => varies)) return "P2";
+      return isAstray(fetch) && !movedFrom(fetch) && isFew(rehashed) ? "P0" : "P1";
     }),
+    // An old client writes weaker hashes, or none, in good faith.
+    ...anomalies(
+      "weak",
+      weakened,
+      () => "all",
+      () => "P2",
+    ),
     ...anomalies("swap", swapped, byPackage, () => "P1"),
     ...anomalies(
       "host",
       astray,
       ({ origin }) => origin,
-      (group) =>
-        isFew(group) && !group.some(isSame) && group.some(({ of }) => pinned.has(nameKey(of.name))) ? "P1" : "P2",
+      (group) => (isFew(group) && !group.some(isSame) && group.some(isTakenOver) ? "P1" : "P2"),
     ),
     ...anomalies(
       "plain",
@@ -125,15 +164,15 @@ export function compareLocks(
   ];
 }
 
-/** A registry of npm's kind keeps a package's tarballs under `NAME/-/`. */
-function isAnothers({ address = "", of }: Fetch): boolean {
-  const folder = /^(.*)\/-\/.*\.tgz/.exec(address.replace(/%2f/gi, "/").replaceAll("%40", "@"))?.[1];
-  return (
-    folder !== undefined &&
-    of.name !== "" &&
-    !of.offRegistry &&
-    !folder.toLowerCase().endsWith(`/${of.name.toLowerCase()}`)
-  );
+/** A registry of npm's kind keeps a tarball at `NAME/-/NAME-VERSION.tgz`. */
+function isAnothers({ address, of }: Fetch): boolean {
+  const path = `/${placeOf(address)?.path.join("/")}`.replaceAll("%2f", "/").replaceAll("%40", "@");
+  const at = path.lastIndexOf("/-/");
+  if (at === -1 || !path.includes(".tgz", at) || of.name === "" || of.offRegistry) return false;
+  const name = of.name.toLowerCase();
+  const numbersOf = (text = ""): string | undefined => /^\d+\.\d+\.\d+/.exec(text)?.[0];
+  const [locked, served] = [of.version, path.slice(at).split(`/${name.split("/").at(-1)}-`)[1]].map(numbersOf);
+  return !path.slice(0, at).endsWith(`/${name}`) || Boolean(locked && served && locked !== served);
 }
 
 /** The new packages that no manifest names, and that nothing which is accounted for needs. */
@@ -145,7 +184,10 @@ export function unexplainedIn(
   const known = new Set(base.map(({ name }) => nameKey(name)));
   const versions = groupBy(base, versionKey);
   const namesOf = ({ name, alias = name }: LockedPackage): string[] => [nameKey(name), nameKey(alias)];
-  const open = new Set(head.filter((each) => !known.has(nameKey(each.name)) && !namesOf(each).some(manifests.names)));
+  const isNamed = (each: LockedPackage): boolean =>
+    namesOf(each).some(manifests.names) ||
+    fetchesOf([each]).some(({ host, origin, address }) => origin !== host && manifests.namesSource(address));
+  const open = new Set(head.filter((each) => !known.has(nameKey(each.name)) && !isNamed(each)));
   const byName = groupBy(
     [...open].flatMap((each) => namesOf(each).map((name) => ({ name, each }))),
     ({ name }) => name,

@@ -24,6 +24,8 @@ export interface Download {
   /** Absent where the lock file leaves the registry to the client. */
   address?: string;
   hashes: string[];
+  /** Whether honest installs of one version may record different hashes. */
+  varies?: boolean;
 }
 
 /** All that a lock file says about one package. The project's own packages are never among them. */

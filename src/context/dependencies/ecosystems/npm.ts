@@ -67,6 +67,8 @@ const locked = z.object({
   version: z.string(),
   resolved: z.string().optional(),
   integrity: z.string().optional(),
+  inBundle: z.unknown().optional(),
+  bundled: z.unknown().optional(),
 });
 
 const NEEDS = ["dependencies", "optionalDependencies", "peerDependencies"];
@@ -84,7 +86,9 @@ function npmPackages(json: unknown, folder = ""): LockedPackage[] {
     const address = entry.resolved ?? (version.includes("://") ? version : undefined);
     const needs = (isNested ? ["requires"] : NEEDS).flatMap((kind) => Object.keys(tableAt(fields, kind)));
     const pin = { name, alias, version, hashes, installedAt, offRegistry: isOffRegistry(address) };
-    return [{ ...pin, downloads: [{ address, hashes }], needs }, ...(isNested ? npmPackages(fields, installedAt) : [])];
+    // A bundled package comes inside another's archive.
+    const downloads = (entry.inBundle ?? entry.bundled) && !address ? [] : [{ address, hashes }];
+    return [{ ...pin, downloads, needs }, ...(isNested ? npmPackages(fields, installedAt) : [])];
   });
 }
 
