@@ -210,6 +210,14 @@ describe("lock files that are read as rows", () => {
     expect(await found(path, [{ ...alpha, ...change, from: AWAY }, beta], manifests)).toEqual(expected);
   });
 
+  test("a Composer package is known by its repository, not by the host of its archive", async () => {
+    const at = (from, version) => FORMATS["composer.lock"]?.([filled({ ...alpha, version, from })]) ?? "";
+    const [ours, theirs] = ["us", "them"].map((owner) => `https://api.github.com/repos/${owner}/alpha/zipball`);
+    const found = (manifests?) => compare("composer.lock", at(ours, "1.0.0"), at(theirs, "1.1.0"), manifests);
+    expect(await found()).toEqual(["P2 host"]);
+    expect(await found({ "composer.json": json({ repositories: [{ url: `${FORGE}/them/alpha` }] }) })).toEqual([]);
+  });
+
   test("a provider may gain platforms, and a pod from a folder may change", async () => {
     const hashes = (...now: string[]) => compare(".terraform.lock.hcl", provider(["h1:a"]), provider(now));
     expect(await hashes("h1:a", "h1:b", "zh:c")).toEqual([]);
@@ -217,6 +225,7 @@ describe("lock files that are read as rows", () => {
     const local = (content) =>
       `${ROWS["Podfile.lock"]?.([filled({ ...alpha, content })])}EXTERNAL SOURCES:\n  alpha:\n    :path: "../alpha"\n`;
     expect(await compare("Podfile.lock", local("a"), local("b"))).toEqual([]);
+    expect(await compare("Podfile.lock", local("a").replace(/EXTERNAL.*/s, ""), local("b"))).toEqual([]);
   });
 });
 
@@ -248,6 +257,7 @@ describe("lock files", () => {
     const bare = before.replace(/ *"integrity".*\n/, "");
     expect(await found(before.replace(/sha512-[^"]+/, "sha1-AAAA"))).toEqual(["P2 weak"]);
     expect(await found(bare.replace("alpha-1.0.0", "alpha-0.7.0"))).toEqual(["P1 swap", "P2 weak"]);
+    expect(await found(before.replace('"1.0.0"', '"0.9.0"'))).toEqual(["P2 swap"]);
     expect(await found(bare.replace(/"resolved": "[^"]+"/, '"inBundle": true'))).toEqual([]);
     const removal = await check({ "package-lock.json": bare }, { before: { "package-lock.json": before } });
     expect(removal.found).toEqual(["P2 lock-file package-lock.json:5"]);

@@ -69,8 +69,7 @@ export function compareLocks(
   const [before, after] = [fetchesOf(base), fetchesOf(head)];
   const files = groupBy(before, fileKey);
   const origins = new Set(before.map(({ origin }) => origin));
-  const addressKey = ({ of, address }: Fetch): string => `${versionKey(of)} ${address}`;
-  const addresses = new Set(before.map(addressKey));
+  const addresses = groupBy(before, ({ address }) => address);
   const pinned = new Set(
     before
       .filter(({ of, host, hashes }) => of.name !== "" && (host || hashes.length > 0))
@@ -120,8 +119,11 @@ export function compareLocks(
   );
   const plainOrigins = new Set(before.filter(({ address = "" }) => PLAIN.test(address)).map(({ origin }) => origin));
   const plain = after.filter(({ address = "", origin }) => PLAIN.test(address) && !plainOrigins.has(origin));
+  const ownersOf = ({ address }: Fetch): LockedPackage[] => addresses.get(address)?.map(({ of }) => of) ?? [];
+  const isOwnAddress = (fetch: Fetch): boolean => ownersOf(fetch).some(({ name }) => name === fetch.of.name);
   const swapped = after.filter(
-    (fetch) => !addresses.has(addressKey(fetch)) && !replaced.has(fetch.of) && isAnothers(fetch),
+    (fetch) =>
+      isAnothers(fetch) && !replaced.has(fetch.of) && !ownersOf(fetch).map(versionKey).includes(versionKey(fetch.of)),
   );
 
   const anomalies = (
@@ -145,7 +147,8 @@ export function compareLocks(
       () => "all",
       () => "P2",
     ),
-    ...anomalies("swap", swapped, byPackage, () => "P1"),
+    // A clumsy merge leaves one side's version with the other's address.
+    ...anomalies("swap", swapped, byPackage, (group) => (group.every(isOwnAddress) ? "P2" : "P1")),
     ...anomalies(
       "host",
       astray,

@@ -27,7 +27,9 @@ const FORMATS: Record<string, (text: string) => Row[] | Promise<Row[]>> = {
   "deno.lock": (text) => [
     ...tablesWith("integrity", JSON.parse(text)).map(([key, { integrity, tarball }]) => {
       const [, name, version] = /^(@?[^@]+)@([^_]+)/.exec(key) ?? [];
-      return { name, version, address: tarball, hashes: { integrity } };
+      // Two registries may have one name and version, and each has its own kind of hash.
+      const [sum, kind = "sha256"] = String(integrity).split("-").reverse();
+      return { name, version, address: tarball, hashes: { [kind]: sum } };
     }),
     // An address without a version follows a branch, and some hosts build even a version anew.
     ...Object.entries(tableAt(JSON.parse(text), "remote")).map(([address, sha256]) => ({
@@ -48,17 +50,11 @@ const FORMATS: Record<string, (text: string) => Row[] | Promise<Row[]>> = {
   // A node's key is no name: Nix numbers the keys afresh.
   "flake.lock": (text) =>
     tablesWith("locked", JSON.parse(text)).map(([, { locked }]) => {
-      const {
-        type,
-        host = type === "sourcehut" ? "sr.ht" : `${type}.com`,
-        owner,
-        repo,
-        url,
-        rev,
-        narHash,
-      } = tableAt(locked);
-      const address = url ?? (repo && `https://${host}/${owner}/${repo}`);
-      return { name: repo ?? url, version: rev ?? narHash, address, hashes: { narHash } };
+      const { type, host, owner, repo, url, rev, narHash, submodules } = tableAt(locked);
+      const forge = host ?? (type === "sourcehut" ? "sr.ht" : `${type}.com`);
+      const address = url ?? (repo && `https://${forge}/${owner}/${repo}`);
+      const hashes = submodules ? { withSubmodules: narHash } : { narHash };
+      return { name: repo ?? url, version: rev ?? narHash, address, hashes };
     }),
 
   "pubspec.lock": async (text) =>
@@ -78,7 +74,8 @@ const FORMATS: Record<string, (text: string) => Row[] | Promise<Row[]>> = {
     return Object.entries(tableAt(lock, "SPEC CHECKSUMS")).map(([name, podspec]) => {
       const { ":git": git, ":podspec": file, ":http": archive } = tableAt(external[name]);
       const address = git ?? file ?? archive ?? sources.get(name);
-      return { name, version: versions.get(name), address, hashes: { podspec }, offRegistry: name in external };
+      const offRegistry = name in external;
+      return { name, version: versions.get(name), address, hashes: offRegistry ? {} : { podspec }, offRegistry };
     });
   },
 
