@@ -46,7 +46,8 @@ export function importsAmong(
 
     const quoted = code.split("\n").flatMap((line) => (LOADS.test(line) && line.match(QUOTED)) || []);
     const guessed = [...new Set([...stated, ...quoted, ...(code.match(QUALIFIED) ?? [])])].flatMap(likeliest);
-    const words = new Set(scope === "file" || beside.length === 0 ? [] : code.match(/\w+/g));
+    const seesBeside = family !== undefined && scope !== "file" && beside.length > 0;
+    const words = new Set(seesBeside ? code.match(/\w+/g) : []);
     const named = [...resolved, ...guessed, ...beside.filter((file) => words.has(stemOf(file)))];
     return named.filter((file) => family === undefined || (familyOf(file) ?? family) === family);
   };
