@@ -81,8 +81,11 @@ for (const [file, content] of files) {
 const bytes = [...files.values()].reduce((sum, content) => sum + Buffer.byteLength(content), 0);
 console.log(`Wrote ${files.size} files, ${(bytes / 1e6).toFixed(1)} MB, to ${out}`);
 
-/** Names are kept for stack traces, and lines are short enough for Node to print the one that threw. */
+/**
+ * Names stay for stack traces: esbuild's `keepNames` would set one on every closure as it is made. Lines are short enough
+ * for Node to print the one that threw.
+ */
 async function minify(source) {
-  const options = { minify: true, keepNames: true, lineLimit: 240, format: "esm", target: "node20" };
+  const options = { minifyWhitespace: true, minifySyntax: true, lineLimit: 240, format: "esm", target: "node20" };
   return (await transform(source.toString(), options)).code;
 }
