@@ -15,7 +15,7 @@ it("adds up what each step and part used", async () => {
   const { caller, call } = simulate((_, index) => (index === 0 ? { fault: { kind: "throttled" } } : {}));
   await finish(call("security"));
   const step = { kind: "lane", lane: "security" } as const;
-  await finish(caller.call(sampleRequest({ step, part: 2 }), { prefixKey: "", purpose: "review" }));
+  await finish(caller.call(sampleRequest({ step, part: 2 }), { cached: [], purpose: "review" }));
   const used = { inputTokens: 2000, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 100, costUsd: 0.01 };
   expect(caller.spent()).toEqual([
     { step, requests: 2, ...used },

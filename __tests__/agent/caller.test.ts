@@ -101,7 +101,7 @@ describe("the limiter", () => {
 });
 
 describe("a shared prefix", () => {
-  const shared = { prefixKey: "change" };
+  const shared = { cached: ["change"] };
 
   it("is sent once until its answer begins, and again once the cache has cooled", async () => {
     const { call, sent } = simulate();
@@ -143,7 +143,7 @@ describe("the end of a run", () => {
     const { call, stop } = simulate(({ step }) =>
       faults[step] ? { fault: faults[step], endMs: 1 } : { startMs: 9000 },
     );
-    const calls = [call("backoff"), call("paused"), call("first"), call("second", { prefixKey: "first" })];
+    const calls = [call("backoff"), call("paused"), call("first"), call("second", { cached: ["first"] })];
     await vi.advanceTimersByTimeAsync(10);
     stop.abort(new Error("Time is up."));
     expect(await Promise.all(calls)).toEqual(Array(4).fill({ ok: false, cause: "stopped", reason: "Time is up." }));

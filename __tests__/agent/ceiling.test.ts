@@ -97,7 +97,7 @@ it("never lets the provider's bill or its own pass max-cost, and ends every call
       setTimeout(async () => {
         const text = String(prefix).repeat(run.prefixBytes[prefix]);
         for (let turn = 0; turn < turns; turn++) {
-          const outcome = await call(`step:${at}`, { prefixKey: String(prefix), purpose, rank }, text);
+          const outcome = await call(`step:${at}`, { cached: [String(prefix)], purpose, rank }, text);
           if (outcome.cause === "budget") seen.outOfMoney += 1;
         }
         ended += 1;

@@ -27,7 +27,7 @@ async function start(script, env = {}) {
             PREFIX,
           ),
           {
-            prefixKey: "change",
+            cached: ["change"],
             purpose: name === "verify" ? "verify" : "review",
           },
         ),

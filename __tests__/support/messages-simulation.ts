@@ -69,7 +69,7 @@ export function simulate(
   /** Unless told otherwise, no two steps share a prefix. */
   const call = (lane: string, options: Partial<CallOptions> = {}, prefix?: string) =>
     caller.call(sampleRequest({ step: { kind: "lane", lane } }, prefix), {
-      prefixKey: lane,
+      cached: [lane],
       purpose: "review",
       ...options,
     });

@@ -79,7 +79,7 @@ async function converse<T>(question: Question<T>, later: Turn[], context: AskCon
   const say = (name: string, values: Record<string, string> = {}): string =>
     prompt(context.prompts, `replies#${name}`, { tool: result.name, ...values });
   const options = {
-    prefixKey: [prefix.system, ...prefix.blocks].join("\0"),
+    cached: [prefix.system, ...prefix.blocks],
     purpose: question.purpose,
     rank: question.rank,
   };

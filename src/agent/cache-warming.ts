@@ -1,3 +1,5 @@
+import { remember } from "../lib/maps.js";
+
 /** A little under the cache's five minutes. */
 const WARM_MS = 280_000;
 /** Bounds on waiting for the first request. Past them, paying for the prefix again beats sharing its stall. */
@@ -15,7 +17,9 @@ export interface CacheTicket {
  * Lets one request write a prefix to the cache before the others read it. It gives undefined to those that waited
  * for a request that then failed: they queue again, and one of them goes first.
  */
-export function createCacheWarming(): (key: string) => Promise<CacheTicket | undefined> {
+export function createCacheWarming(): (prefix: readonly string[]) => Promise<CacheTicket | undefined> {
+  // The texts are long, and joining them for each request would copy them.
+  const numbers = new Map<string, number>();
   const warmUntil = new Map<string, number>();
   const writing = new Map<string, Promise<boolean>>();
   let slowestStart: number | undefined;
@@ -48,7 +52,8 @@ export function createCacheWarming(): (key: string) => Promise<CacheTicket | und
     });
   }
 
-  return async (key) => {
+  return async (prefix) => {
+    const key = prefix.map((text) => remember(numbers, text, () => numbers.size)).join();
     if (performance.now() < (warmUntil.get(key) ?? 0)) return pass(key);
     const written = writing.get(key);
     if (!written) return lead(key);

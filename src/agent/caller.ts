@@ -71,7 +71,7 @@ export function createCaller(options: CallerOptions): Caller {
     return outcome;
   }
 
-  async function send(request: ModelRequest, { prefixKey, purpose, rank = 0 }: CallOptions): Promise<Outcome<Reply>> {
+  async function send(request: ModelRequest, { cached, purpose, rank = 0 }: CallOptions): Promise<Outcome<Reply>> {
     const bound = boundOf(request);
     const retries = remember(retriesByModel, request.model, () => createRetries(backoffMs));
     const tries = retries.forCall();
@@ -85,7 +85,7 @@ export function createCaller(options: CallerOptions): Caller {
       }
 
       // Only calls that already have their slot and money wait here, so the one they wait for is always on its way.
-      const pass = await warm(`${request.model} ${prefixKey}`);
+      const pass = await warm([request.model, ...cached]);
       if (!pass || halt.signal.aborted || limiter.paused()) {
         pass?.ended();
         reservation.settle();

@@ -13,8 +13,8 @@ export interface StepUsage extends Usage {
 }
 
 export interface CallOptions {
-  /** Requests with the same key share a cached prefix: the first goes alone, and the rest wait until it has begun. */
-  prefixKey: string;
+  /** The texts that the API caches. Of requests with the same, the first goes alone, and the rest wait until it has begun. */
+  cached: readonly string[];
   /** Only `verify` may spend the share of the budget that is kept for verification. */
   purpose: "review" | "verify";
   /** Lower goes first when money or slots are short. */

@@ -23,12 +23,15 @@ const KINDS: Record<string, string> = {
   sendgrid: "SendGrid API key",
 };
 
+let preset: Promise<typeof import("@secretlint/secretlint-rule-preset-recommend")> | undefined;
+
 /**
  * Runs the recommended scanners directly. `@secretlint/core` would obey a `secretlint-disable` comment in the change,
  * and its profiler keeps an entry for every rule and file, which makes a run quadratic in the number of files.
  */
 export async function runSecretlint(content: string, filePath: string): Promise<Detection[]> {
-  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
+  preset ??= import("@secretlint/secretlint-rule-preset-recommend");
+  const { rules } = await preset;
   // The scanners in use read nothing else of a source.
   const source = { content, filePath } as SecretLintSourceCode;
   const detections: Detection[] = [];

@@ -6,6 +6,8 @@ import { FORGE, placeOf } from "./address.js";
 /** One download of one package. */
 export interface Fetch extends Download {
   of: LockedPackage;
+  /** The same for the same file of the same version. */
+  key: string;
   /** Undefined for a folder, and where the client chooses the registry. */
   host?: string;
   /** The host or, on a forge or off a registry, the repository on it. */
@@ -36,7 +38,6 @@ const PLAIN = /^(?:\w+\+)?(?:http|git|ftp):\/\//i;
 /** Registries take `Foo_Bar` and `foo-bar` for one name, or refuse the second. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-");
 const versionKey = ({ name, version }: LockedPackage): string => `${nameKey(name)}@${version}`;
-const fileKey = ({ of, file }: Fetch): string => `${versionKey(of)} ${file ?? ""}`;
 
 function fetchesOf(packages: readonly LockedPackage[]): Fetch[] {
   return packages.flatMap((of) =>
@@ -44,7 +45,7 @@ function fetchesOf(packages: readonly LockedPackage[]): Fetch[] {
       const { host, path = [] } = placeOf(download.address) ?? {};
       const isOnForge = of.name !== "" && !of.offRegistry && FORGE.test(host ?? "");
       const origin = host && (of.offRegistry || isOnForge) ? [host, ...path.slice(0, 2)].join("/") : host;
-      return { ...download, of, host, origin, isOnForge };
+      return { of, key: `${versionKey(of)} ${download.file ?? ""}`, host, origin, isOnForge, ...download };
     }),
   );
 }
@@ -55,6 +56,7 @@ const strengthOf = (hashes: readonly string[]): number =>
 /** Whether a hash has given way to another of its kind. A version may gain files, and lose them. */
 function isReplaced(old: readonly string[], hashes: readonly string[]): boolean {
   const kindOf = (hash: string): string => hash.replace(/:.*/s, "");
+  if (hashes.join() === old.join()) return false;
   const [had, has] = [new Set(old), new Set(hashes)];
   const lost = new Set(old.filter((hash) => !has.has(hash)).map(kindOf));
   return hashes.some((hash) => !had.has(hash) && lost.has(kindOf(hash)));
@@ -67,7 +69,7 @@ export function compareLocks(
   manifests: Manifests,
 ): Anomaly[] {
   const [before, after] = [fetchesOf(base), fetchesOf(head)];
-  const files = groupBy(before, fileKey);
+  const files = groupBy(before, ({ key }) => key);
   const origins = new Set(before.map(({ origin }) => origin));
   const addresses = groupBy(before, ({ address }) => address);
   const pinned = new Set(
@@ -77,11 +79,9 @@ export function compareLocks(
   );
   // A branch or a folder changes under one version.
   const hashesBefore = (fetch: Fetch): string[] =>
-    (files.get(fileKey(fetch)) ?? []).flatMap(({ of, hashes }) =>
-      of.offRegistry && fetch.of.offRegistry ? [] : hashes,
-    );
+    (files.get(fetch.key) ?? []).flatMap(({ of, hashes }) => (of.offRegistry && fetch.of.offRegistry ? [] : hashes));
   const isSame = (fetch: Fetch): boolean =>
-    (files.get(fileKey(fetch)) ?? []).some(({ hashes }) => hashes.some((hash) => fetch.hashes.includes(hash)));
+    (files.get(fetch.key) ?? []).some(({ hashes }) => hashes.some((hash) => fetch.hashes.includes(hash)));
   // An index may keep its files on a second host, which no manifest names.
   const asked = new Set(
     after
@@ -110,7 +110,7 @@ export function compareLocks(
       !isSame(fetch) &&
       !asked.has(fetch.of) &&
       !fetch.of.offRegistry &&
-      files.get(fileKey(fetch))?.every(({ hashes }) => strengthOf(hashes) > strengthOf(fetch.hashes)),
+      files.get(fetch.key)?.every(({ hashes }) => strengthOf(hashes) > strengthOf(fetch.hashes)),
   );
   const replaced = new Set(rehashed.map(({ of }) => of));
   // A commit is the same code in any repository.

@@ -5,7 +5,7 @@ import type { Session } from "../../agent/session.js";
 import { createSources } from "../../agent/sources.js";
 import { isProse } from "../../code/code-lines.js";
 import type { ChangedFile } from "../../core/change.js";
-import { groupBy } from "../../lib/maps.js";
+import { groupBy, remember, rememberSuccess } from "../../lib/maps.js";
 import { ruleFileAt } from "./formats.js";
 import { spellingsOf } from "./references.js";
 
@@ -26,13 +26,17 @@ interface Spec {
   added: string;
 }
 
+/** Every part of a change has the same. */
+const specsBySession = new WeakMap<Session, Map<string, Promise<Spec[]>>>();
+
 /** Sections of a prompt: what the base branch says in those documents, and what belongs in the author's account. */
 export async function showSpecs(
   session: Session,
   prose: string,
   branch = "",
 ): Promise<Record<keyof typeof MAX_CHARS, string[]>> {
-  const specs = await specsNamed(session, prose, branch);
+  const known = remember(specsBySession, session, () => new Map());
+  const specs: Spec[] = await rememberSuccess(known, `${branch}\0${prose}`, () => specsNamed(session, prose, branch));
   const show = (kind: keyof typeof MAX_CHARS): string[] =>
     specs
       .filter((spec) => spec[kind] !== "")
