@@ -45,6 +45,7 @@ test.each([
   "        put = row + \\\n  1",
   "        if row:  # why\n            put(row)\n        else: skip()",
   '        put("""\nrow:\n""")',
+  '        query = """\n        row\n        """.strip()',
   "        put({1:\n 2})",
   "        put(row)\n    else:",
 ])("Python that may stand anywhere is kept: %j", (given) => {

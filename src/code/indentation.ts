@@ -38,7 +38,8 @@ function misplacedStatements(code: readonly string[]): number {
   const depths = [0];
   let [faults, brackets, previous] = [0, 0, ""];
   for (const line of [...code, "pass"]) {
-    if (brackets <= 0 && !previous.endsWith("\\")) {
+    // No statement opens with an operator: that follows a string which spans lines.
+    if (brackets <= 0 && !previous.endsWith("\\") && !/^\s*(?:[%+,]|\.\w)/.test(line)) {
       const depth = indentOf(line).length;
       const deeper = depth > (depths.at(-1) ?? 0);
       if (deeper) depths.push(depth);
