@@ -35,6 +35,7 @@ it.each([
   ["list.js", wrapped((piece) => `'${piece}',`), "'…',\n"],
   ["here.rb", `x = <<~END\n${wrapped((piece) => `  ${piece}`)}END`, "x = <<~END\n  …\nEND"],
   ["unpack.sh", `exit\n${wrapped((piece) => piece)}`, "exit\n…\n"],
+  ["KEYS", `-----BEGIN A-----\n${wrapped((piece) => piece)}-----END A-----`, "-----BEGIN A-----\n…\n-----END A-----"],
   ["bare.yml", `logo: ${RUN}`, "logo: …"],
   [
     "Between.java",

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { digest } from "../lib/digest.js";
-import { remember } from "../lib/maps.js";
 import { isCodeName } from "./data.js";
 import { languageOf } from "./languages.js";
 import { isNotebook, type LegibleLines } from "./legible.js";
@@ -11,6 +10,7 @@ import {
   SHELL_HERE_DOCUMENT,
   SINGLE_QUOTED,
   type Syntax,
+  upTo,
 } from "./syntax.js";
 
 /** Longer than any key, hash or signature that is checked by eye. */
@@ -113,10 +113,10 @@ function isBase64(run: string): boolean {
   return small > 0 && capitals * 3 >= small;
 }
 
-/** For a program whose language has no record, and for the scripts in a page. */
-const ANY_SYNTAX: Syntax = { strings: [LONG_DOUBLE_QUOTED, SINGLE_QUOTED], verbatim: [SHELL_HERE_DOCUMENT] };
+const ARMOUR = upTo(/^-----BEGIN /, "^-----END ");
+/** For what may be a program in a language that has no record, and for the scripts in a page. */
+const ANY_SYNTAX: Syntax = { strings: [LONG_DOUBLE_QUOTED, SINGLE_QUOTED], verbatim: [SHELL_HERE_DOCUMENT, ARMOUR] };
 const OPEN_INTERPOLATION = /(?:[$#]\{[^}]*|[$\\]\([^)]*|\{)$/;
-const withVerbatim = new Map<Syntax, Syntax>();
 
 /** Undefined where a bare run is one word whatever it holds, as in data, settings and a shell. */
 function programSyntaxOf(path: string): Syntax | undefined {
@@ -132,10 +132,7 @@ function areQuoted(marks: ReadonlySet<string>, lines: LegibleLines, path: string
   const syntax = programSyntaxOf(path);
   if (!syntax) return true;
   const text = lines.filter((line) => line !== undefined).join("\n");
-  // Here-documents count too, and are listed only as directives are.
-  const { verbatim = [], directives = [] } = syntax;
-  const listing = (): Syntax => ({ ...syntax, verbatim: [], directives: [...verbatim, ...directives] });
-  const passages = passagesOf(text, remember(withVerbatim, syntax, listing));
+  const passages = passagesOf(text, syntax, { withVerbatim: true });
   let next = 0;
   return [...text.matchAll(LEFT_OUT)].every(({ 0: mark, index }) => {
     if (!marks.has(mark) || text.endsWith(";base64,", index)) return true;
