@@ -40,7 +40,7 @@ const INSTRUCTION_FOLDER = under(
   "[.]github/(?:review-loop|instructions|agents|workflows)",
 );
 
-const ABOUT_AGENTS = /^docs?\/(?:(?!prompts?\/|skills\/|\.)[^/]+\/)*agents\/[^/]+$/i;
+const ABOUT_AGENTS = /^docs?\/(?:(?!prompts?\/|skills\/|\.)[^/]+\/)*agents\/[^/]+$|^\.github\/workflows\/README\.md$/i;
 
 const LOCK = [byLanguage("lock"), named("(?:flake|Chart|MODULE[.]bazel)[.]lock")];
 const MANIFEST = byLanguage("manifest");
@@ -73,8 +73,8 @@ const BINARY = ending(
 
 const PROSE = ending("md markdown rst adoc asciidoc textile txt");
 const NOTICES = "README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGELOG|CHANGES|PATENTS";
-/** Capitals tell `LICENSE-MIT` and `NEWS.md` from the emails `license-expired.md` and `news.md`. */
-const NOTICE = new RegExp(`(?:^|/)(?:(?:${NOTICES})(?:-[A-Z]+)?|licen[cs]e)$`);
+const NOTICE = named(`(?:${NOTICES})(?:-[a-z]+)?`, "(?:readme(?:[._-][\\w-]+)?|changelog)[.](?:md|markdown|rst|adoc)");
+/** Capitals tell `LICENSE-MIT.md` and `NEWS.md` from the emails `license-expired.md` and `news.md`. */
 const NOTICE_PAGE = new RegExp(
   String.raw`(?:^|/)(?:(?:README|[Rr]eadme|CHANGELOG|LICEN[CS]E)(?:[._-][\w-]+)?|${NOTICES}|CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|HISTORY|NEWS)\.\w+$`,
 );
@@ -85,7 +85,7 @@ const TEMPLATE_FOLDER = under("templates? e?mails? locales? views resources");
 const COMMAND_FOLDER = under("commands?");
 const DOCS_FOLDER = under(
   "docs? documentation book manual guides? wiki website changelog(?:[.]d)? [.]changeset",
-  "rfcs? adrs? specs _posts",
+  "rfcs? adrs? specs _posts [^/]+[.]docc",
 );
 const FIXTURE_FOLDER = under(
   "__snapshots__ (?:__)?fixtures(?:__)? test[_-]?(?:data|resources) tests?/(?:data|resources)",

@@ -80,7 +80,9 @@ function label(file: FileDiff, base: FileVersion | undefined, head: FileVersion 
     return { ...file, role, unreadable: `its content is not text; save it as UTF-8, or ${REMEDY}` };
   }
   if (versions.some(({ size }) => size > LIMITS.fileBytes)) {
-    if (isArtworkOrTable(file.path)) return { ...file, role: "binary", skip: "data or artwork too large to sample" };
+    const isCorpus = role === "config" && /\.txt$/i.test(file.path);
+    if (isCorpus || isArtworkOrTable(file.path))
+      return { ...file, role: "binary", skip: "data or artwork too large to sample" };
     return {
       ...file,
       role,

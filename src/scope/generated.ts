@@ -13,9 +13,9 @@ const LEADING_COMMENTS = new RegExp(`^(?:\\s+|${COMMENT.source}|${PREAMBLE.sourc
 
 /** A tag opens its line, where a comment about the tag has it in a sentence. */
 const TAG =
-  /^(?:this file (?:is|was) (?:automatically )?)?@generated(?: (?:by|from|SignedSource)\b| *(?:[^\w\s]|$))|^<auto-?generated ?\/?>/im;
+  /^(?:this file (?:is|was) (?:automatically )?)?@generated(?: (?:automatically|by|from|SignedSource)\b| *(?:[^\w\s]|$))|^<auto-?generated ?\/?>/im;
 /** Only a warning may stand before a statement on its line: in "Keys, generated at login" the keys are its subject. */
-const OPENING = String.raw`^(?:(?:warning|caution|note|notice|important|attention|do not (?:edit|modify)[\w ]{0,30})[^\w\n]{1,9}){0,2}`;
+const OPENING = String.raw`^(?:(?:warning|caution|note|notice|important|attention|(?:please )?(?:do not|don't) (?:edit|modify)[\w ]{0,30})[^\w\n]{1,9}){0,2}`;
 const THIS_FILE = String.raw`(?:^|[.:!,;-] +)(?:(?:this|the following)(?: [\w+#.-]+){0,2}? (?:file|code|class|module|header)s? (?:is|was|has been) )`;
 const SUBJECT = `(?:${THIS_FILE}|${OPENING}(?:(?:this|it) is (?:an? )?|(?:code|file|parser|a lexical scanner) (?:is |was )?)?)`;
 const BY_MACHINE = "(?:auto(?:matically)?[- ]?|machine[- ])";
@@ -32,6 +32,7 @@ const HANDS_OFF = new RegExp(
     `${FORBIDS}edit(?:ed)?${NO_OBJECT}`,
     `${FORBIDS}(?:edit(?:ed)?|modif(?:y|ied)|changed?|make (?:direct )?changes)${THE_FILE}`,
     String.raw`(?:(?:code|file)(?: is| was)? ${BY_MACHINE}?generated|generated (?:code|file)|${BY_MACHINE}generated)\b[\s\S]{0,200}?${FORBIDS}modif(?:y|ied)${NO_OBJECT}`,
+    String.raw`file (?:is |was )?${BY_MACHINE}?generated\b[\s\S]{0,200}?${FORBIDS}change${NO_OBJECT}`,
     String.raw`\b(?:changes?|edits|modifications)\b[^.]{0,100}\bwill be (?:overwritten|lost)`,
     "not intended for manual editing|instead of editing this file|edits are futile",
   ].join("|"),
@@ -90,7 +91,9 @@ export function hasLibraryBanner(start: string): boolean {
   const comments = openingComments(start);
   if (/\b(?:fork(?:ed)?|adapted|derived|ported|modified|based) (?:from|of|on)\b/i.test(comments)) return false;
   // A project's own files have versions too, as in `@since 1.2.0`.
-  const release = start.startsWith("/*!") ? /\bv?\d+\.\d+\.\d+\b/ : /^\w[\w .-]{0,60} v\d+\.\d+\.\d+\b/m;
+  const release = /^\/[*/]!/.test(start)
+    ? /\bv?\d+\.\d+\.\d+\b/
+    : /^(?:@license )?\w[\w .-]{0,60}(?: v|\.js )\d+\.\d+\.\d+\b/m;
   return release.test(comments) && /licen[cs]e|copyright|\(c\)/i.test(comments);
 }
 

@@ -28,6 +28,7 @@ const MAX_MATCHES = 5000;
 const PATH_CHARACTER = String.raw`[\w\u00c0-\uffff.@~*$/{}%\\-]`;
 const PLAIN_NAME = new RegExp(`^${PATH_CHARACTER}+$`);
 const VARIABLE = /[*${}%]/;
+const READS = /open|read(?!me)|load|include|embed|import|require|contents|\bcat\b/i;
 
 /** The documentation that reviewers are given as a team's rules, now or once the change is merged. */
 export async function proseReadAsRules(
@@ -89,7 +90,7 @@ export async function usedFiles(
     });
     const loads = (path: string): boolean =>
       roles.get(path) === "docs" ? readsProse(user, path) : user.role !== "config" && roles.get(path) !== "binary";
-    return [...named.filter(loads), ...importedBy(user)];
+    return [...[...new Set(named)].filter(loads), ...importedBy(user)];
   }
 
   async function open(path: string): Promise<User[]> {
@@ -108,7 +109,8 @@ export async function usedFiles(
   const matches = await repo.search(head, search).catch(() => undefined);
   const sought = [...byName.keys(), ...names, ...[...byFolder.keys()].map((name) => `${name}/`)].slice(0, MAX_MATCHES);
   const naming = (matches ?? [])
-    .filter(({ text }) => sought.some((name) => withSpaces(text).includes(name)))
+    .map(({ path, text }) => ({ path, text: withSpaces(text) }))
+    .filter(({ text }) => sought.some((name) => text.includes(name)))
     .map(({ path }) => path);
   const changed = added.length > 0 || !matches || matches.length === MAX_MATCHES ? [...roles.keys()] : [];
   const unread = new Set(added);
@@ -134,13 +136,15 @@ function isUnreadNewcomer({ kind, role, path }: ChangedFile): boolean {
 
 /**
  * A manual's own index, build and link checks name its pages without making them behaviour. Notices are named all over,
- * so only the program itself counts for them.
+ * as in project files and by programs that handle other people's, so only a line of code that reads one counts.
  */
-function readsProse({ path, role }: User, prose: string): boolean {
+function readsProse({ path, role, code }: User, prose: string): boolean {
   if (role === "instructions") return !isNotice(prose);
   if (role === "test" || role === "manifest" || inDocsFolder(path) || /\.(?:mdx?|html?)$/.test(path)) return false;
+  const name = posix.basename(prose);
+  const reads = (line: string): boolean => line.includes(name) && READS.test(line);
   // A notebook links to them from its own prose.
-  if (isNotice(prose) && path.endsWith(".ipynb")) return false;
+  if (isNotice(prose) && (path.endsWith(".ipynb") || !code.split("\n").some(reads))) return false;
   if (inDocsFolder(prose) || isNotice(prose)) return role === "source" && !UPKEEP.test(path);
   return role === "source" || !/(?:^|\/)(?:\.[^/]+|CODEOWNERS|mkdocs\.ya?ml)$/.test(path);
 }
