@@ -115,6 +115,11 @@ describe("secrets", () => {
     ["P0", UUID],
     ["P0", encodeURIComponent(`${randomText(9)}@/[${randomText(9, "b")}`)],
     ["P0", "Winter2024!"],
+    ["P0", `${randomText(7)}$Q${PASSWORD}`],
+    ["P0", `${randomText(7)}%AB%${PASSWORD}`],
+    ["P2", `$Q${PASSWORD}`],
+    [undefined, "$DB_PASS_1$SUFFIX_2"],
+    [undefined, "app-$STAGE-2"],
     ["P2", "Winter2024"],
     ["P2", "!DbPw1ProdEU2!"],
     ["P2", "~db_pass_1~"],
@@ -128,6 +133,19 @@ describe("secrets", () => {
   ])("a URL is %s with the password %s", async ([priority, password = ""]) => {
     const url = (password: string) => `open("${databaseUrl(password, "db.shop.io")}")`;
     expect(await urlIn("a.js", url(password))).toEqual({ priority, shown: url(priority ? REDACTED : password) });
+  });
+
+  test.for([
+    ["P0", "redis://:§@cache.shop.io", PASSWORD],
+    ["P0", "postgresql+asyncpg://app:§@db.shop.io", PASSWORD],
+    ["P0", "https://app:§@api.shop.io", SIGNS],
+    ["P2", "amqp://app:§@queue", PASSWORD],
+    [undefined, "amqp://guest:§@queue.shop.io", "guest"],
+    [undefined, "docker://alpine:§@sha256:0", hex(40)],
+    [undefined, "jdbc:sqlserver://db:§@shop.io", `1433;user=${PASSWORD}`],
+  ])("%s for %s", async ([priority, url = "", password = ""]) => {
+    const text = (password: string) => `open("${url.replace("§", password)}")`;
+    expect(await urlIn("a.js", text(password))).toEqual({ priority, shown: text(priority ? REDACTED : password) });
   });
 
   test.for([

@@ -29,14 +29,38 @@ const EXPRESSION = /["'`<>[\]{}]|^[$%:]\(?[a-z_]+\)?s?$|\(.*\)/i;
 /** Loopback, a container's name, or a name reserved for tests and manuals. */
 const NOT_A_SERVER = /^[^.]*$|^(?:127|0)\.|\.docker\.internal$|(?:^|\.)(?:example(?:\.\w+)?|test|invalid|localhost)$/i;
 
+const URL_WITH_PASSWORD = /\/\/(?<=:\/\/)[^\s:/]{0,256}:([^\s@/]{1,256})@[\w.-]*/g;
+/** A port and what follows it, or an image's tag before its digest. */
+const NO_LOGIN = /^[^:]*:\d{2,5}[?#;,]|@sha256$/;
+
+/** Every URL that has the form of one with a password. Few files have any. */
+export function urlsWithPasswords(text: string): RegExpExecArray[] {
+  return [...text.matchAll(URL_WITH_PASSWORD)];
+}
+
+/** secretlint knows few schemes and few signs, and takes any `$A` or `%A%` in a password for a variable. */
+export function strongPasswordsIn(urls: readonly RegExpExecArray[]): Detection[] {
+  return urls
+    .filter(({ 0: url, 1: secret = "" }) => !NO_LOGIN.test(url) && isStrong(decoded(secret)))
+    .flatMap(({ 0: url, index }) => urlPassword("password in a URL", url, index) ?? []);
+}
+
+const isStrong = (password: string): boolean => isRandom(password) || isMadeUpPassword(password);
+
+/** A `%` that nobody escaped gives bytes that are no text. */
+function decoded(secret: string): string {
+  const text = percentDecoded(secret);
+  return text.includes("\uFFFD") ? secret : text;
+}
+
 /** The password in a URL that starts at `start`, unless it is no literal. */
 export function urlPassword(kind: string, url: string, start: number): Detection | undefined {
   const { before = "", secret = "", host = "" } = CREDENTIALS.exec(url)?.groups ?? {};
-  const decoded = percentDecoded(secret);
-  if (secret === "" || EXPRESSION.test(secret) || isVariable(secret) || isVariable(decoded)) return undefined;
+  const plain = decoded(secret);
+  if (secret === "" || EXPRESSION.test(secret) || isVariable(secret) || isVariable(plain)) return undefined;
   const isRemote = !NOT_A_SERVER.test(host) && !isPlaceholder(host);
-  // `Winter2024` may well open something, but it is as often a manual's invention.
-  const isSure = isRemote && (isRandom(decoded) || isMadeUpPassword(decoded));
+  // `Winter2024` may well open something, but it is as often a manual's invention. `$PgPw4EU` may be a variable.
+  const isSure = isRemote && isStrong(plain) && !/^\$[A-Z_]\w*$/i.test(secret);
   const credibility = isSure ? "plausible" : isRemote || isDistinctive(secret) ? "doubtful" : "placeholder";
   return {
     kind,

@@ -1,13 +1,13 @@
 import type { SecretLintRuleContext, SecretLintRuleReportDescriptor, SecretLintSourceCode } from "@secretlint/types";
 import { readsAsName } from "../../lib/readable.js";
 import { type Detection, token } from "./detection.js";
-import { urlPassword } from "./passwords.js";
+import { strongPasswordsIn, urlPassword, urlsWithPasswords } from "./passwords.js";
 
 /** The first obeys comments that turn scanning off. This file's neighbours do the work of the others. */
 const LEFT_OUT = new Set(["filter-comments", "aws", "gcp", "privatekey"]);
 
-/** Every pattern of the slowest scanner holds one of these. */
-const DATABASE = /mysql|postgres|mongodb/i;
+/** The slowest scanners. */
+const FOR_URLS = new Set(["basicauth", "database-connection-string"]);
 
 const KINDS: Record<string, string> = {
   "1password": "1Password token",
@@ -35,10 +35,10 @@ export async function runSecretlint(content: string, filePath: string): Promise<
   // The scanners in use read nothing else of a source.
   const source = { content, filePath } as SecretLintSourceCode;
   const detections: Detection[] = [];
+  const urls = urlsWithPasswords(content);
   for (const rule of rules) {
     const name = rule.meta.id.replace("@secretlint/secretlint-rule-", "");
-    if (LEFT_OUT.has(name)) continue;
-    if (name === "database-connection-string" && !DATABASE.test(content)) continue;
+    if (LEFT_OUT.has(name) || (FOR_URLS.has(name) && urls.length === 0)) continue;
     const context: SecretLintRuleContext = {
       sharedOptions: {},
       createTranslator: () => (id, data) => ({ message: "", messageId: String(id), data }),
@@ -50,7 +50,8 @@ export async function runSecretlint(content: string, filePath: string): Promise<
     };
     await rule.create(context, {}).file?.(source);
   }
-  return detections;
+  const ends = new Set(detections.map(({ end }) => end));
+  return [...detections, ...strongPasswordsIn(urls).filter(({ end }) => !ends.has(end))];
 }
 
 function detectionOf(rule: string, report: SecretLintRuleReportDescriptor, content: string): Detection | undefined {
@@ -58,7 +59,7 @@ function detectionOf(rule: string, report: SecretLintRuleReportDescriptor, conte
   // Some rules report a range of the right length that starts too early, at the name. The message has the value.
   const reported = String(Object.values(report.message.data ?? {})[0] ?? content.slice(...report.range));
   const start = content.indexOf(reported, report.range[0]);
-  if (rule === "basicauth" || rule === "database-connection-string") return urlPassword(kind, reported, start);
+  if (FOR_URLS.has(rule)) return urlPassword(kind, reported, start);
   // In an `.npmrc` the value is the rest of the line, be that a variable or a comment.
   const { 1: quote = "", 2: secret } = /^(["']?)([\w+./:=-]{12,})/.exec(reported) ?? [];
   if (secret === undefined) return undefined;
