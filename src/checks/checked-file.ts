@@ -48,8 +48,8 @@ export async function textOf(file: ChangedFile, side: Side, repo: Pick<Repo, "bl
   return lines.join("\n");
 }
 
-/** What a page shows as it is typed. */
-const SAMPLE = /<(pre|code|textarea)\b[\s\S]{0,20000}?<\/\1>/g;
+/** What a page shows as it is typed. A tag that closes itself must not reach the end of the next one. */
+const SAMPLE = /<(pre|code|textarea)\b(?:(?!<\1\b)[\s\S]){0,20000}?<\/\1>/g;
 /** What most languages have in common, for a file of none that is known. */
 const ANY_SYNTAX: Syntax = {
   comments: [/^[ \t]*(?:[#;%]|\/\/|-- |\/?\* ).*/],

@@ -15,10 +15,12 @@ const PRIORITY: Record<ReturnType<typeof purposeOf>, Partial<Record<SecretHit["c
 
 /** A name for text that is shown to people, before a value on its line or at the end of the line above. */
 const SHOWN =
-  /(?:placeholder|example|sample|hint|help|usage|description|label|format|\bdoc\b)\w*["']?\s*[:=(]|\be\.g\.|for example|such as/i;
+  /(?:placeholder|example|sample|hint|help|usage|description|label|format)\w*["']?\s*[:=(]|\[doc ?=|\be\.g\.|for example|such as/i;
 const SENTENCE = /(?:^[ \t"'`]*|>|: )\p{Lu}\p{Ll}+ \p{Ll}/mu;
 /** What stands before a string that is assigned or passed. No language's doc string is. */
-const PASSED = /[=(,:[>+]\s*[\w$@]{0,2}$/;
+const PASSED = /(?:[=(,:[>+?|]|\b(?:return|await|system|exec|sh) )\s*[\w$@]{0,2}$/;
+/** A whole line such as `title: Our shop`, whose words say nothing of the settings below it. */
+const SETTING = /^[ \t-]*[a-z][\w.-]*: .*\n/gm;
 /** How much of the text around a URL is read. */
 const NEAR = 500;
 
@@ -43,7 +45,7 @@ function usesOfUrls(file: CheckedFile): (line: number) => boolean {
     if (!quote || quote.end === at + 2) return !SENTENCE.test(before(at, start));
     const lead = before(at, quote.start);
     if (!/\s/.test(lead + text.slice(at, Math.min(quote.end, at + NEAR)))) return true;
-    return !SENTENCE.test(lead) && (holdsCommands || PASSED.test(before(quote.start)));
+    return !SENTENCE.test(lead.replace(SETTING, "")) && (holdsCommands || PASSED.test(before(quote.start)));
   };
 }
 
