@@ -27,6 +27,11 @@ const SURE: readonly (readonly [name: RegExp, id?: RegExp])[] = [
   // Hex that is no multiple of 128 bits is a key's fingerprint, and a UUID its number in a vault.
   [/(?:private|signing|encryption|master|app|auth)_?key$/i, /^(?:0x)?(?!(?:[\da-f]{32})+$)[\da-f-]+$/i],
 ];
+/** Issuers put a label or a region around a key's hex. Under a name such as `TLS_SECRET`, the like is a resource's name. */
+const ISSUED = {
+  name: /(?:(?:api|secret)_?key|token)$/i,
+  value: /^(?=[\w-]+$).*(?:[\da-f]{32}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/,
+};
 /** Services call what a browser presents a key or a token too. Only the name tells it from a server's. */
 const FOR_BROWSERS =
   /(?:^|_)(?:client|browser|search|storefront|maps|firebase|mixpanel|amplitude|bugsnag)_(?:api_?|access_)?(?:key|token)$/i;
@@ -104,7 +109,8 @@ function secretIn(line: string): { value: string; isSure: boolean } | undefined 
   const value = values.join("");
   if (!SECRET_NAME.test(name) || PUBLIC_NAME.test(name) || value.length < MIN_LENGTH) return undefined;
   if (ELSEWHERE.test(value) || IDENTIFIER.test(value) || isVariable(value) || isPlaceholder(value)) return undefined;
-  if (isRandom(value)) {
+  const isIssued = ISSUED.name.test(name) && ISSUED.value.test(value) && /[a-f]\d/.test(value);
+  if (isRandom(value) || (isIssued && !hasWordPiece(value) && !hasFiller(value))) {
     const isSure = SURE.some(([sure, id]) => sure.test(name) && !id?.test(value)) && !FOR_BROWSERS.test(name);
     return { value, isSure };
   }
