@@ -251,6 +251,15 @@ describe("lock files", () => {
     expect(await compare("package-lock.json", before.replace(/sha512-[^"]+/, "sha1-AAAA"), before)).toEqual([]);
   });
 
+  test("names that differ in a sign are two packages, except in Python", async () => {
+    const found = (path: string, manifests?) => {
+      const [before = "", after = ""] = ["a-b", "a.b"].map((name) => FORMATS[path]?.([filled({ name })]));
+      return compare(path, before, after.replaceAll("/a.b-1", "/a-b-1").replace("/-/a-b", "/-/a.b"), manifests);
+    };
+    expect(await found("package-lock.json", asking({ "a.b": "1" }))).toEqual([]);
+    expect(await found("uv.lock")).toEqual(["P1 hash"]);
+  });
+
   test("a version may not lose its hash, nor come from another version's address", async () => {
     const before = npm({ name: "alpha" });
     const found = (after) => compare("package-lock.json", before, after);

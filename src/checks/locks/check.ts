@@ -8,7 +8,7 @@ import type { Repo } from "../../core/repo.js";
 import { listed } from "../../lib/phrases.js";
 import type { CheckedFile } from "../checked-file.js";
 import type { Violation } from "../violation.js";
-import { type Anomaly, compareLocks, type Fetch, unexplainedIn } from "./compare.js";
+import { type Anomaly, compareLocks, type Fetch, nameKey, unexplainedIn } from "./compare.js";
 import { addressesIn, rowListerOf } from "./formats.js";
 import { manifestsOf } from "./manifests.js";
 
@@ -35,6 +35,8 @@ export async function checkLock(file: CheckedFile, inputs: LockInputs): Promise<
   } catch {
     inputs.notes.push(`${file.path} could not be parsed on both sides, so only its addresses were checked.`);
   }
+  // Python's indexes take every spelling of a name for the same package.
+  if (reader?.ecosystem === "python") sides = sides?.map((all) => all.map((of) => ({ ...of, name: nameKey(of.name) })));
   const [base = [], head = []] = sides?.flat().length ? sides : texts.map(addressesIn);
   const manifests = await manifestsOf(file.path, inputs.change, inputs.repo);
   // `go.sum` brings no module in, and other tools' manifests bring pods in. Nor is every file known that may ask for

@@ -35,9 +35,10 @@ export interface Manifests {
 const FEW = 5;
 const PLAIN = /^(?:\w+\+)?(?:http|git|ftp):\/\//i;
 
-/** Registries take `Foo_Bar` and `foo-bar` for one name, or refuse the second. */
+/** A manifest may ask for `Foo_Bar` as `foo-bar`. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-");
-const versionKey = ({ name, version }: LockedPackage): string => `${nameKey(name)}@${version}`;
+/** Signs count here: on npm, `object.assign` and `object-assign` are two packages. */
+const versionKey = ({ name, version }: LockedPackage): string => `${name.toLowerCase()}@${version}`;
 
 function fetchesOf(packages: readonly LockedPackage[]): Fetch[] {
   return packages.flatMap((of) =>
