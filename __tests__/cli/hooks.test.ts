@@ -95,6 +95,18 @@ describe("dismiss", () => {
     expect(await run([])).toMatchObject({ code: 1, stderr: expect.stringContaining("dismissals.json is damaged") });
   });
 
+  it("of a built-in finding hides neither a later conflict in that file nor another large change", async () => {
+    const repo = createRepo({ "a.js": "a();\n" });
+    const run = (...args: string[]) => runInProcess(args, { cwd: repo.root });
+    const blockersOn = async (branch: string, text: string) => {
+      repo.branch(branch, "main").commit({ "a.js": text });
+      const { findings } = JSON.parse((await run("--model", "none", "--max-lines", "1", "--format", "json")).stdout);
+      return findings.filter(({ status }) => status === "verified");
+    };
+    for (const { id } of await blockersOn("first", CONFLICTED)) await run("dismiss", id, "Meant.");
+    expect(await blockersOn("second", `other();\n${CONFLICTED}`)).toHaveLength(2);
+  });
+
   it("keeps no secret of its reason", async () => {
     const repo = sampleRepo();
     const run = await withModel(repo);

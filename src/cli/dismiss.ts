@@ -59,12 +59,11 @@ export async function runDismiss(
           ? `${id} is ${known[0].status}, so there is nothing to dismiss.`
           : `No local review here has a finding ${id}. Run the review again, and copy the id from its report.`,
       );
-    // Each receipt may have seen it in other code.
-    const places = groupsOf(
-      known.filter(({ status }) => status === "dismissed"),
-      ({ history, priority }) => `${history.around} ${priority}`,
+    // Each receipt may have seen it in other code. One that quotes none, as the size limit's, holds for its own work only.
+    const places = known.flatMap(({ status, priority, history: { around } }) =>
+      status === "dismissed" && around ? { ...dismissal, upTo: priority, around } : [],
     );
-    const added = places.map(([{ history, priority }]) => ({ ...dismissal, upTo: priority, around: history.around }));
+    const added = groupsOf(places, ({ around, upTo }) => `${around} ${upTo}`).map(([first]) => first);
     await addDismissals(gitDir, added, context.warn);
     const said = `Dismissed ${id}, ${dismissed.priority} ${dismissed.title} (${place(dismissed)}).`;
     await terminal.out.write(`${createSanitiser(secrets).plain(said)}\n`);

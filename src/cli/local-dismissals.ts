@@ -17,7 +17,7 @@ const fileSchema = z.array(
     reason: z.string(),
     comment: z.number(),
     upTo: findingSchema.shape.priority,
-    around: z.string().optional(),
+    around: z.string(),
   }),
 );
 

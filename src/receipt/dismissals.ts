@@ -6,8 +6,8 @@ import { surroundings } from "./history.js";
 
 /** One that was given on this machine, in a review of any work. */
 export interface LocalDismissal extends Dismissal {
-  /** The digest of the code around the finding at the time. A built-in finding has none. */
-  around?: string;
+  /** The digest of the code around the finding at the time. */
+  around: string;
 }
 
 const DISMISSIBLE: readonly Status[] = ["verified", "unconfirmed", "informational"];
@@ -54,7 +54,7 @@ export function withLocalDismissals(
   const judged = ledger.map(async (entry) => {
     const given = dismissals.filter(({ id }) => id === entry.id);
     if (given.length === 0 || entry.status === "dismissed") return [entry];
-    const today = entry.check ? undefined : await surroundings(entry, code);
+    const today = await surroundings(entry, code);
     return applyDismissals(
       [entry],
       given.filter(({ around }) => around === today),

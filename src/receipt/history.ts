@@ -41,7 +41,7 @@ export function findingRecords(
           ...history,
           seen: stamps.seen(entry, history.remedy),
           rules: stamps.ownRules(entry.path),
-          around: isOpen(entry) && !entry.check ? await surroundings(entry, code) : undefined,
+          around: isOpen(entry) ? await surroundings(entry, code) : undefined,
           origins: Object.keys(origins).length > 0 ? origins : undefined,
         },
       };
