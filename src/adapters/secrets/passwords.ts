@@ -60,7 +60,7 @@ export function urlPassword(kind: string, url: string, start: number): Detection
   if (secret === "" || EXPRESSION.test(secret) || isVariable(secret) || isVariable(plain)) return undefined;
   const isRemote = !NOT_A_SERVER.test(host) && !isPlaceholder(host);
   // `Winter2024` may well open something, but it is as often a manual's invention. `$PgPw4EU` may be a variable.
-  const isSure = isRemote && isStrong(plain) && !/^\$[A-Z_]\w*$/i.test(secret);
+  const isSure = isRemote && isStrong(plain) && !/^\$[A-Z_]\w*$/.test(secret);
   const credibility = isSure ? "plausible" : isRemote || isDistinctive(secret) ? "doubtful" : "placeholder";
   return {
     kind,
