@@ -30,6 +30,10 @@ it.each([[[found]], [json([found])]])("reads a bare list as the findings", (inpu
   expect(read(input)).toEqual({ ...answer, missingTests: [] });
 });
 
+it("refuses a fence that never closes, however long its label", () => {
+  expect(read(`\`\`\`json${"a".repeat(1_000_000)}`)).toBeUndefined();
+});
+
 it("reads no beginning of a wrapped list", () => {
   for (const [field, whole] of Object.entries({ findings: json([found, found]), missingTests: json(["a", "b"]) })) {
     for (let end = 0; end < whole.length; end++)

@@ -221,6 +221,16 @@ describe("secrets", () => {
     expect(findings[0]?.evidence[0]?.quote).toMatch(/^.{90,100}\[REDACTED\]"\);$/);
   });
 
+  test("a long line is read once for all its URLs", async () => {
+    const urls = Array.from({ length: 2000 }, (_, index) => `"${databaseUrl(PASSWORD + index, "db.shop.io")}"`);
+    const text = `${"a();".repeat(50_000)}use(${urls});`;
+    const file = addedFile("a.js", text);
+    let reads = 0;
+    Object.defineProperty(file.lines, 0, { get: () => ++reads && text });
+    expect(await checkSecrets(file, await createSecrets().scan(text, "a.js"), async () => false)).toHaveLength(2000);
+    expect(reads).toBeLessThan(10);
+  });
+
   test("a flood is cut to its most severe, with a note", async () => {
     const weak = Array.from({ length: 30 }, (_, index) => databaseUrl(`weak${index}`, "db.shop.io"));
     const { found, notes } = await check({ "a.js": [...weak, LINE].join("\n") });

@@ -8,7 +8,8 @@ interface Shape {
 
 /**
  * Undoes the ways in which models wrap a value: as JSON in a string, under one needless key, as a lone item for a
- * list, or as a bare list for its object. Nothing is completed or dropped, so what was cut off stays as it came, and fails its schema.
+ * list, or as a bare list for its object. Nothing is completed or dropped, so what was cut off stays as it came, and
+ * fails its schema.
  */
 export function unwrapped(given: unknown, shape: Shape, name: string): unknown {
   if (shape.type === undefined || shape.type === "string") return given;
@@ -54,7 +55,7 @@ function soleEntry(
 function parsed(value: unknown): unknown {
   if (typeof value !== "string") return value;
   try {
-    return parsed(JSON.parse(value.trim().replace(/^```(?:json\w*)?(.*)```$/is, "$1")));
+    return parsed(JSON.parse(value.trim().replace(/^```(?:json\w*\b)?(.*)```$/is, "$1")));
   } catch {
     return value;
   }

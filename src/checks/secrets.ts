@@ -3,6 +3,7 @@ import { hasBareKeys, languageOf } from "../code/languages.js";
 import { linesBeforeTests } from "../code/tests.js";
 import type { Priority } from "../core/finding.js";
 import type { SecretHit } from "../core/secrets.js";
+import { remember } from "../lib/maps.js";
 import type { CheckedFile } from "./checked-file.js";
 import { lineStarts, purposeOf, quotesIn } from "./checked-file.js";
 import type { Violation } from "./violation.js";
@@ -65,13 +66,15 @@ export async function checkSecrets(
   const purpose = purposeOf(file);
   const testsFrom = linesBeforeTests(file.path, file.lines);
   let isUsed: ((line: number) => boolean) | undefined;
+  // A minified line can hold thousands of URLs.
+  const uses = new Map<number, boolean>();
   const violations: Violation[] = [];
   const seen = new Set<string>();
   for (const { kind, credibility, line, endLine, digest } of hits) {
     // A token or a private key is as real in a comment as anywhere.
     const isUrl = purpose === "production" && kind.includes("password") && credibility !== "issued";
     if (isUrl) isUsed ??= usesOfUrls(file);
-    const isShown = isUrl && !isUsed?.(line);
+    const isShown = isUrl && !remember(uses, line, () => isUsed?.(line) === true);
     const priority = PRIORITY[line > testsFrom ? "test" : isShown ? "example" : purpose][credibility];
     const isAdded = Array.from({ length: endLine - line + 1 }).some((_, offset) => file.added.has(line + offset));
     if (priority === undefined || !isAdded || seen.has(digest) || (await isOld(digest))) continue;
