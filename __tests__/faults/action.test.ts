@@ -2,7 +2,7 @@
  * Faults in each model and GitHub call of whole runs of the Action.
  *
  *   FAULTS_SEED=7   another sample
- *   FAULTS=all      every fault at every call, which takes about twenty minutes of CPU
+ *   FAULTS=all      every fault at every call, which takes about half an hour
  *   FAULTS=TEXT     those whose name holds this text, as a failure prints it
  */
 import { createHash } from "node:crypto";

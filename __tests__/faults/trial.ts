@@ -1,6 +1,7 @@
 import { readMarker } from "../../src/core/markers.js";
 import type { World } from "../action/world.js";
 import { snapshotOf } from "../support/github/state.js";
+import { verifyAll } from "../support/messages-script.js";
 import { tempFolder } from "../support/repo.js";
 import { type Scenario, stage } from "./scenarios.js";
 import { type Call, intercept, type Strike } from "./strikes.js";
@@ -68,6 +69,10 @@ export async function rehearse(scenario: Scenario, thorough: boolean): Promise<R
     if (!finished) {
       const next = await play(w);
       wrongs.push(...next.wrongs.map((wrong) => `after the next run, ${wrong}`));
+      // A question's job reads no files. If the receipt has lost them, the answer waits for the pull request's own job.
+      if (!w.receipt()?.complete && postsOf(w).some((post) => post.endsWith("deferred"))) {
+        await w.run(w.pullEvent(), { ...options, cwd: w.repo.root, script: { ...verifyAll, ...options.script } });
+      }
       if (next.ran.verdict !== "blocked" || pageOf(w) !== wanted) {
         wrongs.push(`the next run left it ${next.ran.verdict}, with ${pageOf(w)}`);
       }
@@ -103,19 +108,25 @@ function duplicates(w: World, { writes }: Ran): string[] {
 const failed = (checks: Record<string, boolean>): string[] => Object.keys(checks).filter((name) => checks[name]);
 
 /** All of our comments, replies and reviews, each by what it is for. */
-function postsOf({ pull }: World): string[] {
+function postsOf({ pull }: World, except?: RegExp): string[] {
   return [...pull.comments, ...pull.threads.flatMap(({ comments }) => comments), ...pull.reviews]
-    .filter(({ author }) => author === "github-actions[bot]")
+    .filter(({ author, body }) => author === "github-actions[bot]" && !except?.test(body))
     .map(({ body }) => Object.values(readMarker(body) ?? { body }).join(" "))
     .sort();
 }
 
-/** What people see and what the next run starts from. A plain review is left out: it only carries comments. */
+/**
+ * What people see and what the next run starts from. A plain review is left out: it only carries comments. So is the
+ * reply that a question could not be read, which its answer follows.
+ */
 function pageOf(w: World): string {
   const { findings = [] } = w.receipt() ?? {};
+  const asked = postsOf(w).some((post) => /^answer \d+ stands/.test(post));
   return JSON.stringify({
     heading: /^## .*/m.exec(w.summary())?.[0],
-    posts: postsOf(w).filter((post) => !/^review .*comment/.test(post)),
+    posts: postsOf(w, asked ? /reads the commands itself/ : undefined).filter(
+      (post) => !/^review .*comment/.test(post),
+    ),
     decision: w.pull.reviews.findLast(({ state }) => state !== "COMMENTED")?.state,
     findings: findings.map(({ id, status }) => `${id} ${status}`).sort(),
   });
