@@ -1,1 +1,3 @@
-var d=Object.defineProperty;var o=(t,_)=>d(t,"name",{value:_,configurable:!0});const e=168,c=[168],p={20168:((t,_,n)=>{var a;n.d(_,{path:o(()=>a||(a=n.t(s,2)),"path")});var s=n(76760)})};export{e as id,c as ids,p as modules};
+const id=168,ids=[168],modules={20168:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{var _anthropic_ai_sdk_internal_builtins_node__WEBPACK_IMPORTED_MODULE_0___namespace_cache;__webpack_require__.d(__webpack_exports__,
+{path:()=>_anthropic_ai_sdk_internal_builtins_node__WEBPACK_IMPORTED_MODULE_0___namespace_cache||(_anthropic_ai_sdk_internal_builtins_node__WEBPACK_IMPORTED_MODULE_0___namespace_cache=__webpack_require__.t(_anthropic_ai_sdk_internal_builtins_node__WEBPACK_IMPORTED_MODULE_0__,
+2))});var _anthropic_ai_sdk_internal_builtins_node__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(76760)})};export{id,ids,modules};

@@ -1,2 +1,3 @@
-var d=Object.defineProperty;var t=(n,_)=>d(n,"name",{value:_,configurable:!0});const m=4377,O=[4377],E={64377:((n,_,e)=>{e.d(_,{w$:t(()=>u,"w$")});var r=e(43759),i=e(2503);function u(o){return r.G1(i.You,o)}t(u,"datetime");function s(o){return core._isoDate(ZodISODate,o)}t(s,"date");function c(o){return core._isoTime(
-ZodISOTime,o)}t(c,"time");function a(o){return core._isoDuration(ZodISODuration,o)}t(a,"duration")})};export{m as id,O as ids,E as modules};
+const id=4377,ids=[4377],modules={64377:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{w$:()=>datetime});var _core_index_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(
+43759),_schemas_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(2503);function datetime(params){return _core_index_js__WEBPACK_IMPORTED_MODULE_0__.G1(_schemas_js__WEBPACK_IMPORTED_MODULE_1__.You,params)}function date(params){return core.
+_isoDate(ZodISODate,params)}function time(params){return core._isoTime(ZodISOTime,params)}function duration(params){return core._isoDuration(ZodISODuration,params)}})};export{id,ids,modules};

@@ -1,4 +1,6 @@
-var ie=Object.defineProperty;var t=(G,L)=>ie(G,"name",{value:L,configurable:!0});const se=6241,de=[6241],le={46241:((G,L,p)=>{p.d(L,{A:t(()=>ne,"A"),z:t(()=>te,"z")});var R=p(76760),S=p(54309),U=p(74296),j=p(63728),T=p(16709),F=p(83112),W=p(34518),v=p(21569);const b=`
+const id=6241,ids=[6241],modules={46241:((__unused_webpack_module,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{A:()=>printHistory,z:()=>settingsAt});var external_node_path_=__webpack_require__(76760),
+write_files=__webpack_require__(54309),errors=__webpack_require__(74296),sanitise=__webpack_require__(63728),phrases=__webpack_require__(16709),wording=__webpack_require__(83112),report_history=__webpack_require__(34518),page_page=__webpack_require__(
+21569);const STYLE=`
 :root {
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --line: #dfe3e8; --inset: #eef0f3; --ink: #1b2028; --soft: #596270; --link: #1a5fd0;
@@ -118,67 +120,81 @@ pre { margin-bottom: .7rem; padding: .6rem .8rem; border-radius: 6px; background
   .why dl { display: block }
   .why dt { margin-top: .5rem }
 }
-`,x="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'",u=16;function E(e,r){const a=C(r),n=e.sections.filter(m=>(0,v.$d)(m)>0),d=e.figures.map(({label:m,value:c,detail:o})=>a`<div><dt>${m}</dt><dd><b>${c}</b>${o}</dd></div>`),
-h=e.charts.filter(({bars:m,scale:c})=>c||m.some(({value:o})=>o>0)),l=e.notes.map(m=>a`<li>${D(m,a)}</li>`);return a`<!doctype html>
+`,POLICY="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'",SHORT_CELL=16;function pageHtml(page,secrets){const html=templateFor(secrets),sections=page.sections.filter(section2=>(0,page_page.$d)(section2)>0),
+figures=page.figures.map(({label,value,detail})=>html`<div><dt>${label}</dt><dd><b>${value}</b>${detail}</dd></div>`),charts=page.charts.filter(({bars,scale})=>scale||bars.some(({value})=>value>0)),notes=page.notes.map(note=>html`<li>${prose(
+note,html)}</li>`);return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${{markup:x}}">
+<meta http-equiv="Content-Security-Policy" content="${{markup:POLICY}}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
-<title>${e.title}</title>
-<style>${{markup:b}}</style>
+<title>${page.title}</title>
+<style>${{markup:STYLE}}</style>
 </head>
 <body>
-<header><p class="brand">review-loop</p><h1>${e.title}</h1><p>${e.subtitle}</p></header>
+<header><p class="brand">review-loop</p><h1>${page.title}</h1><p>${page.subtitle}</p></header>
 <main>
-${e.warnings.map(m=>a`<p class="warning">${D(m,a)}</p>`)}
-<dl class="figures">${d}</dl>
-<div class="charts">${h.map(m=>g(m,a))}</div>
-${n.map(m=>k(m,a))}
-${l.length>0&&a`<section><h2>Notes</h2><ul class="notes">${l}</ul></section>`}
+${page.warnings.map(warning=>html`<p class="warning">${prose(warning,html)}</p>`)}
+<dl class="figures">${figures}</dl>
+<div class="charts">${charts.map(each=>chart(each,html))}</div>
+${sections.map(each=>section(each,html))}
+${notes.length>0&&html`<section><h2>Notes</h2><ul class="notes">${notes}</ul></section>`}
 </main>
 </body>
 </html>
-`.markup}t(E,"pageHtml");function C(e){const r=(0,j.F)(e),a=t(n=>n===void 0||n===!1?"":typeof n=="object"?"markup"in n?n.markup:n.map(a).join(""):r.plain(String(n)).replace(/[&<>"']/g,d=>`&#${d.charCodeAt(0)};`),"write");return(n,...d)=>({markup:n.
-map((h,l)=>h+a(d[l])).join("")})}t(C,"templateFor");function D(e,r){return{markup:r`${e}`.markup.replace(/`([^`\n]+)`/g,"<code>$1</code>")}}t(D,"prose");function s(e,r){const[a,n]=[D(e.text,r),(0,v.Dy)(e)];return n?r`<a href="${n}">${a}</a>`:
-a}t(s,"html_link");function g({title:e,caption:r,kind:a,scale:n,bars:d,legend:h=[]},l){const m=d.reduce(($,P)=>P.value>$.value?P:$),c=t($=>`${(100*$/(n||m.value||1)).toFixed(1)}%`,"size"),o=d.map(({label:$,value:P,text:H,tone:y})=>l`<span>${$}</span><span class="track">${P>
-0&&l`<i class="${y}" style="width:${c(P)}"></i>`}</span><b>${H}</b>`),f=d.map($=>{const[P,H]=[`${$.label}: ${$.text}`,(0,v.Dy)($)],y=l`<i class="${$.tone}" style="height:${c($.value)}"></i>`;return H?l`<a href="${H}" title="${P}">${y}</a>`:
-l`<span title="${P}">${y}</span>`}),i=[...new Set([d[0]?.label,d.at(-1)?.label])].map($=>l`<span>${$}</span>`),z=h.map(({label:$,tone:P})=>l`<span><i class="${P}"></i>${$}</span>`),I=a==="rows"?l`<div class="rows">${o}</div>`:l`<div class="top">${m.
-text}</div><div class="columns${d.length>60&&" dense"}">${f}</div><div class="axis">${i}</div>`;return l`<figure><figcaption><h2>${e}</h2><p>${r}</p></figcaption>${I}${z.length>0&&l`<div class="legend">${z}</div>`}</figure>\n`}t(g,"chart");
-function k(e,r){const a=e.about!==void 0&&r`<p class="about">${D(e.about,r)}</p>`,n="rows"in e?O(e,r):r`<div class="card">${e.findings.map(h=>M(h,r))}</div>`,d=r`<h2>${e.title}${e.minor&&r` <small>${(0,T.vP)((0,v.$d)(e))}</small>`}</h2>`;return e.
-minor?r`<details class="minor"><summary>${d}</summary>${a}${n}</details>\n`:r`<section>${d}${a}${n}</section>\n`}t(k,"section");function O({columns:e,rows:r},a){const n=e.map((c,o)=>c.endsWith(":")?"number":r.every(f=>(0,v.IJ)(f[o]??"").text.
-length<=u)?"short":"long"),d=e.map(c=>c.replace(/:$/,"")),h=d.map((c,o)=>a`<th class="${n[o]}">${c}</th>`),l=r.map(c=>a`<tr>${c.map((o,f)=>a`<td class="${n[f]}" data-title="${d[f]}">${s((0,v.IJ)(o),a)}</td>`)}</tr>\n`),m=n.includes("long")&&
-n.filter(c=>c==="number").length<=2;return a`<div class="card scroll" tabindex="0"><table class="${m&&"wordy"}"><thead><tr>${h}</tr></thead><tbody>${l}</tbody></table></div>`}t(O,"table");function M(e,r){const{id:a,priority:n,title:d,quote:h,
-change:l,remarks:m}=e,c={markup:r`${(0,F.ik)(e)}`.markup.replaceAll("/","/<wbr>")},o=(0,v.pg)(e).map(([f,i])=>r`<dt>${f}</dt><dd>${D(i,r)}</dd>`);return r`<details class="finding"><summary><span class="badge ${n}">${n}</span><span class="what"><b>${D(
-d,r)}</b>
-<span class="where"><code>${c}</code> ${s(l,r)}</span>${m.map(f=>r`<span class="remark">${s(f,r)}</span>`)}</span></summary>
-<div class="why">${h!==""&&r`<pre>${h}</pre>`}<dl>${o}<dt>Raised by</dt><dd>${(0,W.TJ)(e).join(", ")} · <code>${a}</code></dd></dl></div></details>\n`}t(M,"finding");var w=p(42495);const B=300;function N(e,r){const a=(0,j.F)(r),n=t(o=>{const f=(0,v.
-IJ)(o),[i,z]=[a.line(f.text,B),(0,v.Dy)(f)];return z?`[${i}](${(0,w.N$)(r.redact(z))})`:i},"cell"),d=t(o=>{if("rows"in o)return(0,w.tp)(o.columns,o.rows.map(i=>i.map(n)));const f=o.findings.map(i=>[i.priority,[n(i.title),a.code((0,F.ik)(i)),
-...i.remarks.map(n)].join("<br>"),n(i.change)]);return(0,w.tp)(["Priority","Finding","Change"],f)},"tableOf"),h=t(o=>{const f=d(o),i=[o.about??"",f];return o.minor?{rank:2,fold:`${o.title} (${(0,T.vP)(f.entries.length)})`,parts:i}:{rank:1,parts:[
-`### ${o.title}`,...i]}},"sectionOf"),l=e.figures.map(({label:o,value:f,detail:i})=>`${o}: **${n(f)}** (${n(i)})`),m=e.warnings.map(o=>`> \u26A0\uFE0F ${a.line(o)}`),c=[{rank:0,parts:[`## ${a.line(e.title)}`,a.line(e.subtitle),...m,(0,w.e5)(
-l)]},...e.sections.filter(o=>(0,v.$d)(o)>0).map(h),{rank:0,parts:[(0,w.e5)(e.notes.map(o=>a.line(o)),"### Notes")]}];return`${(0,w.v8)(c,w.zS,`${e.name}.json`)}
-`}t(N,"pageMarkdown");var X=p(27598);const J="  ",K=200;function Z(e,r,a){const n=(0,X.d)(r,a),d=(0,j.F)(r),h=Math.max(...e.figures.map(({label:i})=>i.length))+J.length,l=t(({columns:i,rows:z})=>{const I=i.map(y=>y.replace(/:$/,"")),$=z.map(
-y=>y.map(A=>d.plain((0,v.IJ)(A).text.replace(/\s+/g," "),K))),P=I.map((y,A)=>$.reduce((re,ae)=>Math.max(re,ae[A]?.length??0),y.length));if(P.reduce((y,A)=>y+A+J.length,0)>(a.width??100))return $.flatMap(y=>Q(I,y,n));const H=t((y,A)=>i[A]?.endsWith(
-":")?y.padStart(P[A]??0):y.padEnd(P[A]??0),"pad");return[I,...$].flatMap((y,A)=>n.code(y.map(H).join(J).trimEnd(),{lead:J,style:A===0?"dim":void 0}))},"table"),m=e.sections.filter(i=>(0,v.$d)(i)>0),c=m.filter(({minor:i})=>!i),o=m.filter(({minor:i})=>i).
-map(i=>`${i.title} (${(0,T.vP)((0,v.$d)(i))})`);return`${[...n.text(e.title,{style:"bold"}),...n.text(e.subtitle,{style:"dim"}),...e.warnings.flatMap(i=>["",...n.text(i,{style:"yellow"})]),"",...e.figures.flatMap(({label:i,value:z,detail:I})=>n.
-text(`${z} (${I})`,{lead:i.padEnd(h)})),...c.flatMap(i=>{const z="rows"in i?l(i):i.findings.flatMap($=>V($,n)),I=n.text(i.about??"",{lead:J,style:"dim"});return n.section(i.title,[...I,...z])}),...n.list("Notes",[...e.notes,...o.length>0?[`\
-The other formats also have: ${o.join(", ")}.`]:[]])].join(`
+`.markup}function templateFor(secrets){const clean=(0,sanitise.F)(secrets),write=value=>value===void 0||value===!1?"":typeof value=="object"?"markup"in value?value.markup:value.map(write).join(""):clean.plain(String(value)).replace(/[&<>"']/g,
+mark=>`&#${mark.charCodeAt(0)};`);return(strings,...values)=>({markup:strings.map((part,at)=>part+write(values[at])).join("")})}function prose(text,html){return{markup:html`${text}`.markup.replace(/`([^`\n]+)`/g,"<code>$1</code>")}}function html_link(content,html){
+const[text,url]=[prose(content.text,html),(0,page_page.Dy)(content)];return url?html`<a href="${url}">${text}</a>`:text}function chart({title,caption,kind,scale,bars,legend=[]},html){const tallest=bars.reduce((most,bar)=>bar.value>most.value?
+bar:most),size=value=>`${(100*value/(scale||tallest.value||1)).toFixed(1)}%`,rows=bars.map(({label,value,text,tone})=>html`<span>${label}</span><span class="track">${value>0&&html`<i class="${tone}" style="width:${size(value)}"></i>`}</span><b>${text}</b>`),
+columns=bars.map(bar=>{const[name,url]=[`${bar.label}: ${bar.text}`,(0,page_page.Dy)(bar)],column=html`<i class="${bar.tone}" style="height:${size(bar.value)}"></i>`;return url?html`<a href="${url}" title="${name}">${column}</a>`:html`<span title="${name}">${column}</span>`}),
+ends=[...new Set([bars[0]?.label,bars.at(-1)?.label])].map(label=>html`<span>${label}</span>`),keys=legend.map(({label,tone})=>html`<span><i class="${tone}"></i>${label}</span>`),body=kind==="rows"?html`<div class="rows">${rows}</div>`:html`<div class="top">${tallest.
+text}</div><div class="columns${bars.length>60&&" dense"}">${columns}</div><div class="axis">${ends}</div>`;return html`<figure><figcaption><h2>${title}</h2><p>${caption}</p></figcaption>${body}${keys.length>0&&html`<div class="legend">${keys}</div>`}</figure>\n`}
+function section(content,html){const about=content.about!==void 0&&html`<p class="about">${prose(content.about,html)}</p>`,body="rows"in content?table(content,html):html`<div class="card">${content.findings.map(each=>finding(each,html))}</div>`,
+heading=html`<h2>${content.title}${content.minor&&html` <small>${(0,phrases.vP)((0,page_page.$d)(content))}</small>`}</h2>`;return content.minor?html`<details class="minor"><summary>${heading}</summary>${about}${body}</details>\n`:html`<section>${heading}${about}${body}</section>\n`}
+function table({columns,rows},html){const styles=columns.map((title,at)=>title.endsWith(":")?"number":rows.every(row=>(0,page_page.IJ)(row[at]??"").text.length<=SHORT_CELL)?"short":"long"),titles=columns.map(title=>title.replace(/:$/,"")),head=titles.
+map((title,at)=>html`<th class="${styles[at]}">${title}</th>`),body=rows.map(row=>html`<tr>${row.map((cell,at)=>html`<td class="${styles[at]}" data-title="${titles[at]}">${html_link((0,page_page.IJ)(cell),html)}</td>`)}</tr>\n`),wordy=styles.
+includes("long")&&styles.filter(style=>style==="number").length<=2;return html`<div class="card scroll" tabindex="0"><table class="${wordy&&"wordy"}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`}function finding(shown,html){
+const{id:id2,priority,title,quote,change,remarks}=shown,where={markup:html`${(0,wording.ik)(shown)}`.markup.replaceAll("/","/<wbr>")},parts=(0,page_page.pg)(shown).map(([label,text])=>html`<dt>${label}</dt><dd>${prose(text,html)}</dd>`);return html`<details class="finding"><summary><span class="badge ${priority}">${priority}</span><span class="what"><b>${prose(
+title,html)}</b>
+<span class="where"><code>${where}</code> ${html_link(change,html)}</span>${remarks.map(remark=>html`<span class="remark">${html_link(remark,html)}</span>`)}</span></summary>
+<div class="why">${quote!==""&&html`<pre>${quote}</pre>`}<dl>${parts}<dt>Raised by</dt><dd>${(0,report_history.TJ)(shown).join(", ")} · <code>${id2}</code></dd></dl></div></details>\n`}var markdown=__webpack_require__(42495);const MAX_CELL=300;
+function pageMarkdown(page,secrets){const clean=(0,sanitise.F)(secrets),cell=content=>{const link=(0,page_page.IJ)(content),[text,url]=[clean.line(link.text,MAX_CELL),(0,page_page.Dy)(link)];return url?`[${text}](${(0,markdown.N$)(secrets.redact(
+url))})`:text},tableOf=section2=>{if("rows"in section2)return(0,markdown.tp)(section2.columns,section2.rows.map(row=>row.map(cell)));const rows=section2.findings.map(finding2=>[finding2.priority,[cell(finding2.title),clean.code((0,wording.ik)(
+finding2)),...finding2.remarks.map(cell)].join("<br>"),cell(finding2.change)]);return(0,markdown.tp)(["Priority","Finding","Change"],rows)},sectionOf=section2=>{const list=tableOf(section2),parts=[section2.about??"",list];return section2.minor?
+{rank:2,fold:`${section2.title} (${(0,phrases.vP)(list.entries.length)})`,parts}:{rank:1,parts:[`### ${section2.title}`,...parts]}},figures=page.figures.map(({label,value,detail})=>`${label}: **${cell(value)}** (${cell(detail)})`),warnings=page.
+warnings.map(warning=>`> \u26A0\uFE0F ${clean.line(warning)}`),sections=[{rank:0,parts:[`## ${clean.line(page.title)}`,clean.line(page.subtitle),...warnings,(0,markdown.e5)(figures)]},...page.sections.filter(section2=>(0,page_page.$d)(section2)>
+0).map(sectionOf),{rank:0,parts:[(0,markdown.e5)(page.notes.map(note=>clean.line(note)),"### Notes")]}];return`${(0,markdown.v8)(sections,markdown.zS,`${page.name}.json`)}
+`}var render_screen=__webpack_require__(27598);const GAP="  ",text_MAX_CELL=200;function pageText(page,secrets,options){const screen=(0,render_screen.d)(secrets,options),clean=(0,sanitise.F)(secrets),labelWidth=Math.max(...page.figures.map(
+({label})=>label.length))+GAP.length,table2=({columns,rows})=>{const titles=columns.map(title=>title.replace(/:$/,"")),cells=rows.map(row=>row.map(cell=>clean.plain((0,page_page.IJ)(cell).text.replace(/\s+/g," "),text_MAX_CELL))),widths=titles.
+map((title,at)=>cells.reduce((most,row)=>Math.max(most,row[at]?.length??0),title.length));if(widths.reduce((total,width)=>total+width+GAP.length,0)>(options.width??100))return cells.flatMap(row=>record(titles,row,screen));const pad=(cell,at)=>columns[at]?.
+endsWith(":")?cell.padStart(widths[at]??0):cell.padEnd(widths[at]??0);return[titles,...cells].flatMap((row,index)=>screen.code(row.map(pad).join(GAP).trimEnd(),{lead:GAP,style:index===0?"dim":void 0}))},filled=page.sections.filter(section2=>(0,page_page.
+$d)(section2)>0),sections=filled.filter(({minor})=>!minor),leftOut=filled.filter(({minor})=>minor).map(section2=>`${section2.title} (${(0,phrases.vP)((0,page_page.$d)(section2))})`);return`${[...screen.text(page.title,{style:"bold"}),...screen.
+text(page.subtitle,{style:"dim"}),...page.warnings.flatMap(warning=>["",...screen.text(warning,{style:"yellow"})]),"",...page.figures.flatMap(({label,value,detail})=>screen.text(`${value} (${detail})`,{lead:label.padEnd(labelWidth)})),...sections.
+flatMap(section2=>{const body="rows"in section2?table2(section2):section2.findings.flatMap(each=>text_finding(each,screen)),about=screen.text(section2.about??"",{lead:GAP,style:"dim"});return screen.section(section2.title,[...about,...body])}),
+...screen.list("Notes",[...page.notes,...leftOut.length>0?[`The other formats also have: ${leftOut.join(", ")}.`]:[]])].join(`
 `)}
-`}t(Z,"pageText");function Q(e,[r="",...a],n){const d=a.flatMap((h,l)=>h===""?[]:`${e[l+1]}: ${h}`);return[...n.text(r,{lead:"  - "}),...n.text(d.join(" \xB7 "),{lead:"    ",style:"dim"})]}t(Q,"record");function V(e,r){const a=" ".repeat(6);
-return[...r.text(e.title,{lead:`  ${e.priority}  `}),...r.text(`${(0,F.ik)(e)} \xB7 ${e.change.text}`,{lead:a,style:"dim"}),...e.remarks.flatMap(({text:n})=>r.text(n,{lead:a,style:"cyan"}))]}t(V,"text_finding");var q=p(67717),_=p(1973),ee=p(
-19514),Y=p(71028);async function te(e,r,a){const n={base:e,head:e,policy:e,uncommitted:!1},d=(0,q.Wy)(r.repo,a.secrets,(0,ee.g)(a,r));return(await(0,_.M)(a.given,n,d)).settings}t(te,"settingsAt");async function ne(e,r,{format:a,folder:n},{secrets:d,
-terminal:{out:h},warn:l}){const m={text:t(()=>Z(r,d,h),"text"),markdown:t(()=>N(r,d),"markdown"),json:t(()=>(0,j.F)(d).json(e),"json"),html:t(()=>E(r,d),"html")};if(await h.write(m[a]()),a!=="text")for(const c of r.warnings)l(c);if(n!==void 0){
-const{name:c}=r,o={[`${c}.json`]:m.json(),[`${c}.md`]:m.markdown(),[`${c}.html`]:m.html()};await(0,S.zh)(n,o).then(()=>l(`The page is at ${(0,R.join)(n,`${c}.html`)}`),f=>l((0,U.bD)(f)))}return e.complete?Y.d.pass:Y.d.incomplete}t(ne,"print\
-History")}),34518:((G,L,p)=>{p.d(L,{GJ:t(()=>T,"GJ"),JH:t(()=>S,"JH"),TJ:t(()=>U,"TJ"),Zp:t(()=>F,"Zp"),ho:t(()=>W,"ho"),jg:t(()=>v,"jg")});var R=p(95278);const S=["P0","P1","P2"];function U({lanes:b}){return b.length>0?b:["built-in checks"]}
-t(U,"lanesOf");function j(b,x,u="open"){return b.some(E=>E.status===u&&(0,R.jZ)(E.priority,x))}t(j,"reaches");function T(b,x){const u=t(E=>b.filter(C=>x(C,E)).length,"total");return{P0:u("P0"),P1:u("P1"),P2:u("P2")}}t(T,"countByGate");function F(b){
-return{changes:b.length,costUsd:W(b),wouldBlock:T(b,({findings:x},u)=>j(x,u)),wouldHold:T(b,({findings:x},u)=>!j(x,u)&&j(x,u,"unconfirmed"))}}t(F,"sharedTotals");function W(b){return Math.round(b.reduce((x,{costUsd:u})=>x+u,0)*1e6)/1e6}t(W,
-"costOf");function v(b){if(b.length===0)return null;const x=b.toSorted((C,D)=>C-D),u=t(C=>x[C]??0,"at"),E=(x.length-1)/2;return{median:(u(Math.floor(E))+u(Math.ceil(E)))/2,p95:u(Math.ceil(.95*x.length)-1)}}t(v,"spreadOf")}),21569:((G,L,p)=>{
-p.d(L,{$d:t(()=>T,"$d"),Dy:t(()=>W,"Dy"),IJ:t(()=>F,"IJ"),bp:t(()=>u,"bp"),cs:t(()=>E,"cs"),k0:t(()=>D,"k0"),m5:t(()=>C,"m5"),pg:t(()=>x,"pg"),qA:t(()=>b,"qA"),uM:t(()=>v,"uM")});var R=p(95278),S=p(16709),U=p(83112),j=p(34518);function T(s){
-return("rows"in s?s.rows:s.findings).length}t(T,"sizeOf");function F(s){return typeof s=="string"?{text:s}:s}t(F,"linkOf");function W({url:s}){return s!==void 0&&/^https?:\/\//.test(s)?s:void 0}t(W,"webAddress");function v({id:s,title:g,url:k}){
-return{text:`${s} ${g}`,url:k}}t(v,"linkTo");function b(s,g,k=()=>[]){return{findings:s.flatMap(M=>M.findings.filter(w=>g(w,M)).map(w=>{const{dismissal:B,reproduced:N}=w,J=[...[N&&"A test reproduced it.",B&&`Dismissed by ${B.by}: ${B.reason}`].
-flatMap(K=>K?{text:K}:[]),...k(w,M)];return{...w,change:v(M),remarks:J}})).sort(R.mu)}}t(b,"shownFindings");function x({failurePath:s,impact:g,correction:k}){return Object.entries({"Failure path":s,Impact:g,"Smallest correction":k}).filter(
-([,M])=>M.trim()!=="")}t(x,"explanationOf");function u(s,g){return s===0||g===0?(0,S.vP)(s):`${(0,S.vP)(s)} (${s/g<.005?"<1":Math.round(100*s/g)}%)`}t(u,"share");function E(s,g,k=U.E9){return g?[{label:s,value:k(g.median),detail:`median; ${k(
-g.p95)} at the 95th percentile`}]:[]}t(E,"spreadFigure");function C({wouldBlock:s},g,k){return{title:"What each gate would have blocked",caption:`Of ${(0,S.U9)(g,k)}, those with an open finding at that priority or above.`,kind:"rows",scale:g,
-bars:j.JH.map(O=>({label:`fail-on: ${O}`,value:s[O],text:u(s[O],g),tone:O}))}}t(C,"gateChart");function D(s,g,k={}){const O=Object.entries({"Would block":s.wouldBlock,"Held by a claim in doubt":s.wouldHold,...k});return{columns:["Gate",...O.
-map(([M])=>`${M}:`)],rows:g===0?[]:j.JH.map(M=>[`fail-on: ${M}`,...O.map(([,w])=>u(w[M],g))])}}t(D,"gateTable")})};export{se as id,de as ids,le as modules};
+`}function record(titles,[first="",...rest],screen){const fields=rest.flatMap((cell,at)=>cell===""?[]:`${titles[at+1]}: ${cell}`);return[...screen.text(first,{lead:"  - "}),...screen.text(fields.join(" \xB7 "),{lead:"    ",style:"dim"})]}function text_finding(shown,screen){
+const lead=" ".repeat(6);return[...screen.text(shown.title,{lead:`  ${shown.priority}  `}),...screen.text(`${(0,wording.ik)(shown)} \xB7 ${shown.change.text}`,{lead,style:"dim"}),...shown.remarks.flatMap(({text})=>screen.text(text,{lead,style:"\
+cyan"}))]}var prepare=__webpack_require__(67717),resolve=__webpack_require__(1973),policies=__webpack_require__(19514),terminal=__webpack_require__(71028);async function settingsAt(tip,checkout,context){const frozen={base:tip,head:tip,policy:tip,
+uncommitted:!1},source=(0,prepare.Wy)(checkout.repo,context.secrets,(0,policies.g)(context,checkout));return(await(0,resolve.M)(context.given,frozen,source)).settings}async function printHistory(result,page,{format,folder},{secrets,terminal:{
+out},warn}){const render={text:()=>pageText(page,secrets,out),markdown:()=>pageMarkdown(page,secrets),json:()=>(0,sanitise.F)(secrets).json(result),html:()=>pageHtml(page,secrets)};if(await out.write(render[format]()),format!=="text")for(const warning of page.
+warnings)warn(warning);if(folder!==void 0){const{name}=page,files={[`${name}.json`]:render.json(),[`${name}.md`]:render.markdown(),[`${name}.html`]:render.html()};await(0,write_files.zh)(folder,files).then(()=>warn(`The page is at ${(0,external_node_path_.
+join)(folder,`${name}.html`)}`),error=>warn((0,errors.bD)(error)))}return result.complete?terminal.d.pass:terminal.d.incomplete}}),34518:((__unused_webpack_module,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,
+{GJ:()=>countByGate,JH:()=>GATES,TJ:()=>lanesOf,Zp:()=>sharedTotals,ho:()=>costOf,jg:()=>spreadOf});var _core_finding_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(95278);const GATES=["P0","P1","P2"];function lanesOf({lanes}){return lanes.
+length>0?lanes:["built-in checks"]}function reaches(findings,gate,status="open"){return findings.some(finding=>finding.status===status&&(0,_core_finding_js__WEBPACK_IMPORTED_MODULE_0__.jZ)(finding.priority,gate))}function countByGate(changes,counts){
+const total=gate=>changes.filter(change=>counts(change,gate)).length;return{P0:total("P0"),P1:total("P1"),P2:total("P2")}}function sharedTotals(changes){return{changes:changes.length,costUsd:costOf(changes),wouldBlock:countByGate(changes,({
+findings},gate)=>reaches(findings,gate)),wouldHold:countByGate(changes,({findings},gate)=>!reaches(findings,gate)&&reaches(findings,gate,"unconfirmed"))}}function costOf(items){return Math.round(items.reduce((total,{costUsd})=>total+costUsd,
+0)*1e6)/1e6}function spreadOf(values){if(values.length===0)return null;const sorted=values.toSorted((a,b)=>a-b),at=index=>sorted[index]??0,middle=(sorted.length-1)/2;return{median:(at(Math.floor(middle))+at(Math.ceil(middle)))/2,p95:at(Math.
+ceil(.95*sorted.length)-1)}}}),21569:((__unused_webpack_module,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{$d:()=>sizeOf,Dy:()=>webAddress,IJ:()=>linkOf,bp:()=>share,cs:()=>spreadFigure,k0:()=>gateTable,
+m5:()=>gateChart,pg:()=>explanationOf,qA:()=>shownFindings,uM:()=>linkTo});var _core_finding_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(95278),_lib_phrases_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(16709),_render_wording_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
+83112),_history_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(34518);function sizeOf(section){return("rows"in section?section.rows:section.findings).length}function linkOf(cell){return typeof cell=="string"?{text:cell}:cell}function webAddress({
+url}){return url!==void 0&&/^https?:\/\//.test(url)?url:void 0}function linkTo({id:id2,title,url}){return{text:`${id2} ${title}`,url}}function shownFindings(changes,wanted,remarksOn=()=>[]){return{findings:changes.flatMap(change=>change.findings.
+filter(finding=>wanted(finding,change)).map(finding=>{const{dismissal,reproduced}=finding,remarks=[...[reproduced&&"A test reproduced it.",dismissal&&`Dismissed by ${dismissal.by}: ${dismissal.reason}`].flatMap(text=>text?{text}:[]),...remarksOn(
+finding,change)];return{...finding,change:linkTo(change),remarks}})).sort(_core_finding_js__WEBPACK_IMPORTED_MODULE_0__.mu)}}function explanationOf({failurePath,impact,correction}){return Object.entries({"Failure path":failurePath,Impact:impact,
+"Smallest correction":correction}).filter(([,text])=>text.trim()!=="")}function share(part,whole){return part===0||whole===0?(0,_lib_phrases_js__WEBPACK_IMPORTED_MODULE_3__.vP)(part):`${(0,_lib_phrases_js__WEBPACK_IMPORTED_MODULE_3__.vP)(part)}\
+ (${part/whole<.005?"<1":Math.round(100*part/whole)}%)`}function spreadFigure(label,spread,spell=_render_wording_js__WEBPACK_IMPORTED_MODULE_1__.E9){return spread?[{label,value:spell(spread.median),detail:`median; ${spell(spread.p95)} at th\
+e 95th percentile`}]:[]}function gateChart({wouldBlock},of,noun){return{title:"What each gate would have blocked",caption:`Of ${(0,_lib_phrases_js__WEBPACK_IMPORTED_MODULE_3__.U9)(of,noun)}, those with an open finding at that priority or ab\
+ove.`,kind:"rows",scale:of,bars:_history_js__WEBPACK_IMPORTED_MODULE_2__.JH.map(gate=>({label:`fail-on: ${gate}`,value:wouldBlock[gate],text:share(wouldBlock[gate],of),tone:gate}))}}function gateTable(totals,of,more={}){const columns=Object.
+entries({"Would block":totals.wouldBlock,"Held by a claim in doubt":totals.wouldHold,...more});return{columns:["Gate",...columns.map(([title])=>`${title}:`)],rows:of===0?[]:_history_js__WEBPACK_IMPORTED_MODULE_2__.JH.map(gate=>[`fail-on: ${gate}`,
+...columns.map(([,by])=>share(by[gate],of))])}}})};export{id,ids,modules};
