@@ -24,21 +24,24 @@ const FORMATS: Record<string, (text: string) => Row[] | Promise<Row[]>> = {
       hashes: { contentHash },
     })),
 
-  "deno.lock": (text) => [
-    ...tablesWith("integrity", JSON.parse(text)).map(([key, { integrity, tarball }]) => {
-      const [, name, version] = /^(@?[^@]+)@([^_]+)/.exec(key) ?? [];
-      // Two registries may have one name and version, and each has its own kind of hash.
-      const [sum, kind = "sha256"] = String(integrity).split("-").reverse();
-      return { name, version, address: tarball, hashes: { [kind]: sum } };
-    }),
-    // An address without a version follows a branch, and some hosts build even a version anew.
-    ...Object.entries(tableAt(JSON.parse(text), "remote")).map(([address, sha256]) => ({
-      name: address,
-      address,
-      hashes: /@v?\d+\.\d+\.\d/.test(address) ? { sha256 } : {},
-      varies: true,
-    })),
-  ],
+  "deno.lock": (text) => {
+    const lock = JSON.parse(text);
+    return [
+      ...tablesWith("integrity", lock).map(([key, { integrity, tarball }]) => {
+        const [, name, version] = /^(@?[^@]+)@([^_]+)/.exec(key) ?? [];
+        // Two registries may have one name and version, and each has its own kind of hash.
+        const [sum, kind = "sha256"] = String(integrity).split("-").reverse();
+        return { name, version, address: tarball, hashes: { [kind]: sum } };
+      }),
+      // An address without a version follows a branch, and some hosts build even a version anew.
+      ...Object.entries(tableAt(lock, "remote")).map(([address, sha256]) => ({
+        name: address,
+        address,
+        hashes: /@v?\d+\.\d+\.\d/.test(address) ? { sha256 } : {},
+        varies: true,
+      })),
+    ];
+  },
 
   "Package.resolved": (text) =>
     tablesWith("state", JSON.parse(text)).map(([, { location, repositoryURL = location, identity, state }]) => {
