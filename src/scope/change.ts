@@ -8,7 +8,8 @@ import { readAttributes } from "./attributes.js";
 import { classify } from "./classify.js";
 import type { SkipRules } from "./file-role.js";
 import { readFolders } from "./folders.js";
-import { withForms } from "./shown.js";
+import { withSamples } from "./samples.js";
+import { withLegibleForms } from "./shown.js";
 import { proseReadAsRules, usedFiles } from "./used-files.js";
 
 const MAX_COMMITS = 100;
@@ -35,7 +36,7 @@ export async function readChange(
   const rules = await proseReadAsRules(repo, frozen, alone, { ignore, guidelines });
   const used = new Map([...(await usedFiles(repo, frozen.head, alone, policy)), ...rules]);
   const classified = used.size > 0 ? await classifyAll({ ...policy, used }) : alone;
-  const files = await withForms(repo, classified, (path) => used.has(path));
+  const files = await withSamples(repo, await withLegibleForms(repo, classified), (path) => used.has(path));
   return { ...frozen, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), commits };
 }
 

@@ -1,73 +1,36 @@
-import { posix } from "node:path";
 import { structuredPatch } from "diff";
 import { mayHoldBase64, withoutBase64 } from "../code/base64.js";
-import { ACTIVE_MARKUP, isCodeName, isDataName, isRecord } from "../code/data.js";
-import { languageOf } from "../code/languages.js";
 import { isNotebook, sourceLines } from "../code/legible.js";
-import { isArtworkOrTable, isFixture } from "../code/roles.js";
-import { asShown, type ChangedFile, SAMPLED_LINE_CHARS, type ShownDiff } from "../core/change.js";
+import { asShown, type ChangedFile, type ShownDiff } from "../core/change.js";
 import { type DiffLine, type Hunk, LIMITS, type Repo, type TreeEntry } from "../core/repo.js";
 import { figure } from "../lib/phrases.js";
-import { decodeText, isBinary, startOf } from "../lib/text.js";
+import { decodeText, isBinary } from "../lib/text.js";
 import { REMEDY } from "./classify.js";
-import { inGeneratedFolder } from "./folders.js";
 
-/** The bytes of diff that one change may spend on each kind, and the size below which a file is always shown whole. */
-const ALLOWANCES = {
-  bulk: { total: 40_000, least: 500 },
-  // People write these too, so they are given far more room.
-  structured: { total: 160_000, least: 4000 },
-};
-const SAMPLED_LINES = { aChange: 200, most: 20, least: 2 };
 /** Beyond this, comparing takes longer than the saving is worth, and each version is shown whole. */
 const MAX_EDITS = 3000;
-/** Data that only its content gives away may have this many lines that aren't records, such as a header. */
-const MAX_STRAY_LINES = 50;
 /** Lines cost more memory than bytes do, and an interactive plot has one for each number. */
 const MAX_NOTEBOOK_LINES = 4_000_000;
 /** For all the versions of a change's large notebooks: with their outputs, and without. */
 const LARGE_NOTEBOOKS = { bytes: 6 * LIMITS.notebookBytes, cells: LIMITS.fileBytes };
 
-/** Gives each reviewed file the form that a reviewer needs. `used` files are code, wherever they lie. */
-export async function withForms(
-  repo: Repo,
-  files: readonly ChangedFile[],
-  used: (path: string) => boolean,
-): Promise<ChangedFile[]> {
+/** Shows a notebook as its source cells, and other files without their base64. */
+export async function withLegibleForms(repo: Repo, files: readonly ChangedFile[]): Promise<ChangedFile[]> {
   const legible = await Promise.all(files.map((file) => (isRead(file) ? inLegibleForm(repo, file) : file)));
   const left = { ...LARGE_NOTEBOOKS };
   // One at a time, so that only one's outputs are in memory.
   for (const [at, file] of legible.entries())
     if (file.unreadable && isNotebook(file.path)) legible[at] = await largeNotebook(repo, file, left);
-
-  const data = legible.filter(isRead).flatMap((file) => {
-    const kind = dataKindOf(file, used(file.path));
-    return kind ? [{ file, kind, bytes: bytesOf(linesOf(file)) }] : [];
-  });
-  const spent = { bulk: 0, structured: 0 };
-  const large = new Map<ChangedFile, DiffLine[]>();
-  for (const { file, kind, bytes } of data.sort((a, b) => a.bytes - b.bytes)) {
-    const allowance = kind === "unknown" ? "structured" : kind;
-    const { total, least } = ALLOWANCES[allowance];
-    const strays = kind !== "unknown" ? [] : bytes > least ? strayLinesOf(file) : undefined;
-    if (!strays) continue;
-    spent[allowance] += bytes;
-    if (spent[allowance] > total && bytes > least && !(await isScript(repo, file))) large.set(file, strays);
-  }
-  const { aChange, most, least } = SAMPLED_LINES;
-  const lines = Math.max(least, Math.min(most, Math.floor(aChange / large.size)));
-  return Promise.all(legible.map((file) => (large.has(file) ? sampled(repo, file, lines, large.get(file)) : file)));
+  return legible;
 }
 
-const bytesOf = (lines: readonly { text: string }[]): number =>
+export const bytesOf = (lines: readonly { text: string }[]): number =>
   lines.reduce((sum, { text }) => sum + text.length + 2, 0);
+
+export const isRead = ({ skip, unreadable, hunks }: ChangedFile): boolean => !skip && !unreadable && hunks.length > 0;
 
 const isPlainFile = ({ base, head }: ChangedFile): boolean =>
   [base, head].every((side) => !side || side.mode.startsWith("100"));
-
-const isRead = ({ skip, unreadable, hunks }: ChangedFile): boolean => !skip && !unreadable && hunks.length > 0;
-
-const linesOf = (file: ChangedFile): DiffLine[] => (file.shown ?? file).hunks.flatMap(({ lines }) => lines);
 
 /** Compares what is legible of the two versions, since an edit can turn a line of output into code without touching it. */
 async function inLegibleForm(repo: Repo, file: ChangedFile): Promise<ChangedFile> {
@@ -157,7 +120,7 @@ function compare(base: readonly NumberedLine[], head: readonly NumberedLine[]): 
 }
 
 /** A hunk ends wherever lines are left out, so that every line can be counted to its real number. */
-function shownDiff(form: ShownDiff["form"], lines: readonly DiffLine[]): ShownDiff {
+export function shownDiff(form: ShownDiff["form"], lines: readonly DiffLine[]): ShownDiff {
   const hunks: Hunk[] = [];
   const next = { base: 0, head: 0 };
   for (const line of lines) {
@@ -174,58 +137,4 @@ function shownDiff(form: ShownDiff["form"], lines: readonly DiffLine[]): ShownDi
   }
   const total = (kind: DiffLine["kind"]): number => lines.filter((line) => line.kind === kind).length;
   return { form, hunks, added: total("added"), removed: total("removed") };
-}
-
-/** Undefined for what is shown whole at any size: code, queries, schemas and settings. `unknown` leaves it to the content. */
-function dataKindOf(file: ChangedFile, used: boolean): keyof typeof ALLOWANCES | "unknown" | undefined {
-  const { path, role } = file;
-  if (!["source", "test", "config"].includes(role) || isNotebook(path)) return undefined;
-  if (isArtworkOrTable(path)) {
-    const isActive = ({ kind, text }: DiffLine): boolean => kind === "added" && ACTIVE_MARKUP.test(text);
-    return /\.svg$/i.test(path) && linesOf(file).some(isActive) ? undefined : "bulk";
-  }
-  if (inGeneratedFolder(path)) return used ? undefined : "structured";
-  if (isCodeName(path)) return undefined;
-  if (isFixture(path)) return "structured";
-  const { name, syntax } = languageOf(path);
-  if (syntax !== undefined && name !== "json" && name !== "xml") return undefined;
-  return isDataName(path) ? "structured" : role === "config" ? undefined : "unknown";
-}
-
-async function isScript(repo: Repo, { path, base, head }: ChangedFile): Promise<boolean> {
-  const entry = head ?? base;
-  if (!entry || inGeneratedFolder(path)) return false;
-  const start = (await repo.peek(entry.blob))?.start;
-  return (start?.[0] === 0x23 && start[1] === 0x21) || (entry.mode === "100755" && posix.extname(path) === "");
-}
-
-/** The changed lines that aren't records. Undefined unless they are few and short, since a sample shows them all. */
-function strayLinesOf(file: ChangedFile): DiffLine[] | undefined {
-  const lines = linesOf(file);
-  const strays: DiffLine[] = [];
-  for (const [at, line] of lines.entries()) {
-    if (line.kind === "context" || isRecord(line.text, lines[at - 1]?.text, lines[at + 1]?.text)) continue;
-    if (line.text.length > SAMPLED_LINE_CHARS || strays.push(line) > MAX_STRAY_LINES) return undefined;
-  }
-  return strays;
-}
-
-/** The first changed lines of each side, others from evenly over the rest, and all of `strays`. */
-async function sampled(repo: Repo, file: ChangedFile, count: number, strays: DiffLine[] = []): Promise<ChangedFile> {
-  const pick = (kind: DiffLine["kind"]): DiffLine[] => {
-    const all = linesOf(file).filter((line) => line.kind === kind);
-    if (all.length <= count) return all;
-    const first = Math.ceil(count / 2);
-    const step = (all.length - first) / (count - first);
-    const rest = Array.from({ length: count - first }, (_, index) => all[first + Math.round((index + 1) * step) - 1]);
-    const picked = new Set([...all.slice(0, first), ...rest, ...strays]);
-    return all.filter((line) => picked.has(line));
-  };
-  const lines = [...pick("removed"), ...pick("added")].map((line) => ({
-    ...line,
-    text: startOf(line.text, SAMPLED_LINE_CHARS),
-  }));
-  const { size = 0 } = (await repo.peek((file.head ?? file.base)?.blob ?? "")) ?? {};
-  const whole = { added: file.added, removed: file.removed, bytes: size };
-  return { ...file, role: file.role === "test" ? "test" : "config", shown: { ...shownDiff("sample", lines), whole } };
 }
